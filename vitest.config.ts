@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['{cli,core,gateway,scanner,scripts,test}/**/*.test.ts'],
+    globalSetup: ['test/support/global-setup.ts'],
+    // These bound a hang. Speed is judged by the benchmarks.
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    expect: { poll: { timeout: 30_000, interval: 100 } },
+  },
+});
