@@ -1,0 +1,100 @@
+import type { SafetyFlagId } from '../../core/model/scores.js';
+import type { SafetyFacts } from './safety-facts.js';
+import { runsDownloadedCode } from './shell-pipe.js';
+import { findResemblance } from './typosquat.js';
+
+const DAY_MS = 86_400_000;
+const STALE_AFTER_DAYS = 180;
+const ABANDONED_AFTER_DAYS = 365;
+/** Mirrors and scanners download every package now and then, so a handful is no sign of use. */
+const LOW_WEEKLY_DOWNLOADS = 50;
+const MAX_QUOTED_CHARACTERS = 200;
+
+/** The evidence where a flag applies, null where it does not, undefined where its fact was never seen. */
+type Verdict = string | null | undefined;
+
+interface FlagRule {
+  readonly penalty: number;
+  readonly judge: (facts: SafetyFacts, now: Date) => Verdict;
+}
+
+function given<Fact>(fact: Fact | undefined, judge: (fact: Fact) => string | null): Verdict {
+  return fact === undefined ? undefined : judge(fact);
+}
+
+function ifAbsent(fact: string | boolean | null | undefined, evidence: string): Verdict {
+  return given(fact, (present) => (present ? null : evidence));
+}
+
+/** A publisher's words end up in terminals and in the database, so they become one short, printable line. */
+function quote(text: string): string {
+  const line = text.replace(/[\s\p{Cc}\p{Cf}]+/gu, ' ').trim();
+  const short = line.length > MAX_QUOTED_CHARACTERS ? `${line.slice(0, MAX_QUOTED_CHARACTERS)}…` : line;
+  return `"${short.toWellFormed()}"`;
+}
+
+function idleBetween(afterDays: number, upToDays: number): FlagRule['judge'] {
+  return ({ lastActivity }, now) =>
+    given(lastActivity, (last) => {
+      const days = Math.floor((now.getTime() - last.getTime()) / DAY_MS);
+      if (days <= afterDays || days > upToDays) return null;
+      return `Its last activity was on ${last.toISOString().slice(0, 10)}, ${days} days ago.`;
+    });
+}
+
+function riskyInstallScript(scripts: Readonly<Record<string, string>>): string | null {
+  const risky = Object.entries(scripts).find(([, command]) => runsDownloadedCode(command));
+  return risky ? `Its ${risky[0]} script runs code that it downloads: ${quote(risky[1])}` : null;
+}
+
+function imitation({ name }: SafetyFacts): string | null {
+  const resemblance = findResemblance(name);
+  if (resemblance === null) return null;
+  return {
+    'look-alike': `Its name differs from ${resemblance.original} only in punctuation or look-alike characters.`,
+    misspelling: `Its name could be a mistyping of ${resemblance.original}.`,
+    'swapped-scope': `It has the name of ${resemblance.original}, but not its scope.`,
+  }[resemblance.kind];
+}
+
+/** The flags and penalties are MCP Rating's. The thresholds are ours: see docs/scores.md. */
+export const FLAG_RULES: Readonly<Record<SafetyFlagId, FlagRule>> = {
+  deprecated: {
+    penalty: 30,
+    judge: (facts) =>
+      given(facts.deprecation, (notice) =>
+        notice === null ? null : `Its publisher deprecated it: ${quote(notice)}`,
+      ),
+  },
+  'install-script-risk': { penalty: 30, judge: (facts) => given(facts.installScripts, riskyInstallScript) },
+  archived: {
+    penalty: 25,
+    judge: (facts) =>
+      given(facts.archived, (archived) => (archived ? 'Its repository has been archived.' : null)),
+  },
+  abandoned: { penalty: 25, judge: idleBetween(ABANDONED_AFTER_DAYS, Infinity) },
+  'possible-typosquat': { penalty: 20, judge: imitation },
+  'no-repository': {
+    penalty: 15,
+    judge: (facts) => ifAbsent(facts.repository, 'It names no source repository.'),
+  },
+  stale: { penalty: 10, judge: idleBetween(STALE_AFTER_DAYS, ABANDONED_AFTER_DAYS) },
+  'no-license': { penalty: 10, judge: (facts) => ifAbsent(facts.license, 'It declares no licence.') },
+  'no-install-command': {
+    penalty: 8,
+    judge: (facts) => ifAbsent(facts.runnable, 'It has no program to start and no endpoint to connect to.'),
+  },
+  'unverified-publisher': {
+    penalty: 8,
+    judge: (facts) => ifAbsent(facts.publisher, 'It names no author and no maintainer.'),
+  },
+  'low-adoption': {
+    penalty: 5,
+    judge: (facts) =>
+      given(facts.weeklyDownloads, (count) =>
+        count < LOW_WEEKLY_DOWNLOADS
+          ? `Its downloads last week came to ${count}, which is under ${LOW_WEEKLY_DOWNLOADS}.`
+          : null,
+      ),
+  },
+};
