@@ -23,7 +23,8 @@ export function runsDownloadedCode(command: string): boolean {
   let downloaded = false;
   let interpreting = false;
   let after = '';
-  for (const [token] of command.matchAll(TOKEN)) {
+  for (const [token] of command.replaceAll('\\\n', '').matchAll(TOKEN)) {
+    if (token === '\n' && after === '|') continue;
     const program = programName(token);
     if (SEPARATORS.has(token)) {
       downloaded = interpreting = false;

@@ -62,7 +62,9 @@ function isMisspelling(name: string, original: string): boolean {
 
 function swapsScope(name: string, original: string): boolean {
   const { scope, base } = split(original);
-  return scope !== null && distinctiveLength(base) >= 5 && looksAlike(split(name).base, base);
+  // Many scopes hold an `inspector` or an `mcp-server`; only a name like `server-filesystem` points to one owner.
+  const isTelling = /mcp|server/.test(base) && distinctiveLength(base) >= 5;
+  return scope !== null && isTelling && looksAlike(split(name).base, base);
 }
 
 const TESTS = [
