@@ -1,0 +1,103 @@
+import FilterIcon from '@mui/icons-material/FilterList';
+import { Box, Button, Stack, useMediaQuery } from '@mui/material';
+import { useState, type ReactElement } from 'react';
+import { DateTimeInput, FilterLiveForm, SelectInput, TextInput, useListContext } from 'react-admin';
+import type { Status } from '../components/status-chip.js';
+import { DECISIONS, OUTCOMES } from './wording.js';
+
+function choicesOf(statuses: Record<string, Status>): { id: string; name: string }[] {
+  return Object.entries(statuses).map(([id, { label }]) => ({ id, name: label }));
+}
+
+/** The address holds an instant, so that a shared link means the same in every time zone. */
+function toInstant(local: string): string {
+  const date = new Date(local);
+  return Number.isNaN(date.getTime()) ? '' : date.toISOString();
+}
+
+const text = (source: string, label: string): ReactElement => (
+  <TextInput key={source} source={source} label={label} helperText={false} autoComplete="off" />
+);
+const choice = (source: string, label: string, statuses: Record<string, Status>): ReactElement => (
+  <SelectInput
+    key={source}
+    source={source}
+    label={label}
+    helperText={false}
+    choices={choicesOf(statuses)}
+    emptyText="Any"
+    sx={{ minWidth: 0, m: 0 }}
+  />
+);
+const instant = (source: string, label: string): ReactElement => (
+  <DateTimeInput
+    key={source}
+    source={source}
+    label={label}
+    helperText={false}
+    parse={toInstant}
+    sx={{ gridColumn: 'span 2' }}
+  />
+);
+
+/** The most used come first. */
+const INPUTS = [
+  text('server', 'Server'),
+  choice('decision', 'Decision', DECISIONS),
+  text('tool', 'Tool'),
+  text('actor', 'User'),
+  choice('outcome', 'Outcome', OUTCOMES),
+  text('rule', 'Rule'),
+  text('method', 'Method'),
+  text('session', 'Session'),
+  instant('since', 'From'),
+  instant('until', 'Until'),
+];
+
+export function CallFilters(): ReactElement {
+  const { filterValues, setFilters } = useListContext();
+  const narrow = useMediaQuery((theme) => theme.breakpoints.down('sm'), { noSsr: true });
+  const [expanded, setExpanded] = useState(false);
+  const inUse = Object.keys(filterValues);
+  const alwaysShown = narrow ? 2 : 6;
+  // A filter in use is never hidden: it would silently narrow the record.
+  const shown = INPUTS.filter(
+    (input, index) => expanded || index < alwaysShown || inUse.includes(input.key ?? ''),
+  );
+
+  return (
+    <Box role="search" aria-label="Filter the calls" sx={{ mb: -1.5 }}>
+      <FilterLiveForm debounce={300}>
+        <Box
+          sx={{
+            display: 'grid',
+            gap: 1.5,
+            rowGap: 2,
+            gridTemplateColumns: {
+              xs: 'repeat(2, minmax(0, 1fr))',
+              sm: 'repeat(auto-fill, minmax(140px, 1fr))',
+              lg: 'repeat(6, minmax(0, 1fr))',
+            },
+          }}
+        >
+          {shown}
+        </Box>
+      </FilterLiveForm>
+      <Stack direction="row" sx={{ justifyContent: 'space-between', mt: 1 }}>
+        <Button
+          size="small"
+          startIcon={<FilterIcon />}
+          aria-expanded={expanded}
+          onClick={() => setExpanded(!expanded)}
+        >
+          {expanded ? 'Fewer filters' : 'More filters'}
+        </Button>
+        {inUse.length > 0 && (
+          <Button size="small" onClick={() => setFilters({})}>
+            Clear filters
+          </Button>
+        )}
+      </Stack>
+    </Box>
+  );
+}

@@ -1,0 +1,47 @@
+import NewerIcon from '@mui/icons-material/ChevronLeft';
+import OlderIcon from '@mui/icons-material/ChevronRight';
+import { Button, Stack } from '@mui/material';
+import type { ReactElement } from 'react';
+import { useListContext, useLocation, useNavigate } from 'react-admin';
+
+/** It sits beside react-admin's own parameters, which a change of filter rewrites: so that starts from the newest again. */
+export function useCursor(): string | null {
+  return new URLSearchParams(useLocation().search).get('cursor');
+}
+
+export function CursorPaging(): ReactElement | null {
+  const { meta, isPlaceholderData } = useListContext();
+  const { pathname, search, state } = useLocation();
+  const navigate = useNavigate();
+  const cursor = useCursor();
+  const older: string | null = meta?.nextCursor ?? null;
+  // Cursors lead only to older calls, so the way back is kept in the browser's history entry.
+  const trail: (string | null)[] = state?.trail ?? [];
+
+  function open(page: string | null, pagesBefore: (string | null)[]): void {
+    const query = new URLSearchParams(search);
+    if (page === null) query.delete('cursor');
+    else query.set('cursor', page);
+    navigate({ pathname, search: `?${query}` }, { state: { trail: pagesBefore, _scrollToTop: true } });
+  }
+
+  if (cursor === null && older === null) return null;
+  return (
+    <Stack component="nav" aria-label="Pages" direction="row" sx={{ justifyContent: 'flex-end', gap: 1 }}>
+      <Button
+        startIcon={<NewerIcon />}
+        disabled={cursor === null}
+        onClick={() => open(trail.at(-1) ?? null, trail.slice(0, -1))}
+      >
+        {cursor !== null && trail.length === 0 ? 'Newest' : 'Newer'}
+      </Button>
+      <Button
+        endIcon={<OlderIcon />}
+        disabled={older === null || isPlaceholderData}
+        onClick={() => open(older, [...trail, cursor])}
+      >
+        Older
+      </Button>
+    </Stack>
+  );
+}

@@ -1,0 +1,24 @@
+import { Box } from '@mui/material';
+import type { ReactElement } from 'react';
+import { MONOSPACE } from '../app/theme.js';
+
+export function CodeBlock({ children }: { children: string }): ReactElement {
+  return (
+    <Box
+      component="pre"
+      sx={{
+        m: 0,
+        p: 1.5,
+        borderRadius: 1,
+        bgcolor: 'background.default',
+        fontFamily: MONOSPACE,
+        fontSize: '0.8125rem',
+        textAlign: 'left',
+        whiteSpace: 'pre-wrap',
+        overflowWrap: 'anywhere',
+      }}
+    >
+      {children}
+    </Box>
+  );
+}
