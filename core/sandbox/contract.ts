@@ -23,6 +23,8 @@ export interface SandboxOptions {
 export interface PrepareOptions {
   /** The earlier install of this same source. It is reproduced, never upgraded. */
   readonly locked?: Installation;
+  /** With `api`, mounts are held to `sandbox.mountRoots` again now, since a link may have moved since `check`. */
+  readonly managedBy?: 'config' | 'api';
   /** Short steps for a person to read, such as "installing @scope/name". */
   readonly onProgress: (step: string) => void;
   readonly signal: AbortSignal;

@@ -1,0 +1,63 @@
+import { messageOf } from '../model/errors.js';
+import type { SandboxSettings } from '../model/sandbox.js';
+import type { SandboxCheck } from './contract.js';
+import type { DockerDriver } from './docker/driver.js';
+import { findImage } from './docker/images.js';
+import { type DriverChoice, NAMESPACES_REMEDY, remedyFor } from './driver-choice.js';
+
+/**
+ * A check fails only where servers would be refused. Something that is missing but not needed passes,
+ * and still carries its remedy. Nothing is pulled.
+ */
+export async function diagnose(drivers: DriverChoice, settings: SandboxSettings): Promise<SandboxCheck[]> {
+  const [docker, namespaces] = await Promise.allSettled([drivers.docker(), drivers.namespaces()]);
+  const dockerRequired = await drivers.dockerIsRequired();
+  const dockerServes = docker.status === 'fulfilled' && settings.driver !== 'namespaces';
+
+  const engineCheck: SandboxCheck =
+    docker.status === 'fulfilled'
+      ? {
+          name: 'engine',
+          ok: true,
+          detail: `${docker.value.mechanism}: ${docker.value.protections.join(', ')}`,
+        }
+      : {
+          name: 'engine',
+          ok: !dockerRequired && (namespaces.status === 'fulfilled' || settings.driver === 'namespaces'),
+          detail: `Docker cannot be used: ${messageOf(docker.reason)}`,
+          remedy: remedyFor(docker.reason),
+        };
+  const namespacesCheck: SandboxCheck =
+    namespaces.status === 'fulfilled'
+      ? {
+          name: 'namespaces',
+          ok: true,
+          detail: `${namespaces.value.mechanism}: ${namespaces.value.protections.join(', ')}`,
+        }
+      : {
+          name: 'namespaces',
+          ok: dockerServes || dockerRequired,
+          detail: `Linux namespaces cannot be used: ${messageOf(namespaces.reason)}`,
+          remedy: NAMESPACES_REMEDY,
+        };
+  const imageChecks = dockerServes
+    ? Object.entries(settings.images).map(([runner, image]) => checkImage(docker.value, runner, image))
+    : [];
+  return [engineCheck, ...(await Promise.all(imageChecks)), namespacesCheck];
+}
+
+async function checkImage(docker: DockerDriver, runner: string, image: string): Promise<SandboxCheck> {
+  const name = `${runner} runner image`;
+  try {
+    if (await findImage(docker.engine.client, image))
+      return { name, ok: true, detail: `${image} is present` };
+    return {
+      name,
+      ok: true,
+      detail: `${image} is absent, and is pulled on first use`,
+      remedy: `To have it ready: docker pull ${image}`,
+    };
+  } catch (error) {
+    return { name, ok: false, detail: messageOf(error), remedy: `Correct sandbox.images.${runner}.` };
+  }
+}
