@@ -105,6 +105,7 @@ export class DriverChoice {
   /** Where the engine is away, this is done when it next answers. */
   async reap(): Promise<void> {
     this.#reapOwed = false;
+    if (this.#options.settings.driver === 'namespaces' && !(await exists(this.#dockerMark))) return;
     try {
       await this.#containers.reap((await connectEngine(this.#options.hostEnv)).client);
     } catch (error) {

@@ -14,7 +14,7 @@ export interface RunningProgram {
   readonly stdin: Writable;
   readonly stdout: Readable;
   readonly stderr: Readable;
-  /** Never rejects. */
+  /** Never rejects. Settles at the latest when `dispose` does. */
   readonly ended: Promise<ProgramExit>;
   readonly connect?: (port: number) => Promise<Duplex>;
   /** Sends SIGTERM. */

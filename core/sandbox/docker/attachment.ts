@@ -26,7 +26,7 @@ export function splitAttachment(socket: Duplex): Attachment {
       offset += part.length;
       if (remaining > 0) {
         remaining -= part.length;
-        if (!target.write(part)) socket.pause();
+        if (!target.destroyed && !target.write(part)) socket.pause();
       } else if ((header = Buffer.concat([header, part])).length === HEADER_BYTES) {
         target = header[0] === STDERR ? stderr : stdout;
         remaining = header.readUInt32BE(4);

@@ -43,20 +43,20 @@ export function serverSettings(
   context: ContainerContext,
 ): ContainerCreateOptions {
   const { program, account, limits } = plan;
-  const scratch = `rw,exec,nosuid,nodev,mode=1777,size=${limits.scratchMb}m`;
   // Left alone, a volume that the image declares would be unlimited space on the host's disk.
   const scratchPaths = [INSIDE.scratch, ...('image' in program ? program.image.volumes : [])]
     .map((path) => join('/', path, '.'))
     .filter((path) => !mounts.some(({ to }) => to === path));
   // A rootless engine maps only uid 0 to the user who owns the mounts, and that user has no privileges.
-  const rootless = context.info.SecurityOptions?.includes('name=rootless');
+  const { uid, gid } = context.info.SecurityOptions?.includes('name=rootless') ? { uid: 0, gid: 0 } : account;
+  const scratch = `rw,exec,nosuid,nodev,uid=${uid},gid=${gid},size=${limits.scratchMb}m`;
   return {
     ...ATTACHED,
     Image: image,
     ...('command' in program && { Entrypoint: [program.command], WorkingDir: INSIDE.scratch }),
     ...(plan.args.length > 0 && { Cmd: [...plan.args] }),
     Env: Object.entries(environmentOf(plan)).map(([name, value]) => `${name}=${value}`),
-    User: rootless ? '0:0' : `${account.uid}:${account.gid}`,
+    User: `${uid}:${gid}`,
     HostConfig: {
       ...hardened(limits, context),
       Init: true,

@@ -56,8 +56,10 @@ export class DockerDriver implements Driver {
       created.push(container);
       return container;
     };
+    const disposed = new AbortController();
     const dispose = async (): Promise<void> => {
       await Promise.allSettled(created.map(async (container) => (await container).remove()));
+      disposed.abort();
     };
     let forwarderSaid = (): string => '';
 
@@ -79,7 +81,7 @@ export class DockerDriver implements Driver {
       // Without its forwarder a server has no network; ending it lets a whole one take its place.
       forwarder.stdout.once('close', terminate);
       const { stdin, stdout, stderr } = server;
-      const ended = exitOf(server.container, plan.limits.memoryMb);
+      const ended = exitOf(server.container, plan.limits.memoryMb, disposed.signal);
       return { stdin, stdout, stderr, ended, terminate, dispose, connect: (port) => link.connect(port) };
     } catch (error) {
       await dispose();
@@ -116,11 +118,15 @@ function protectionsOf(info: Engine['info']): Protection[] {
   return [...ISOLATION, ...depending.filter(([, inForce]) => inForce).map(([name]) => name), 'scratch-limit'];
 }
 
-async function exitOf(container: Docker.Container, memoryMb: number): Promise<ProgramExit> {
+async function exitOf(
+  container: Docker.Container,
+  memoryMb: number,
+  abortSignal: AbortSignal,
+): Promise<ProgramExit> {
   const state = async (): Promise<Docker.ContainerInspectInfo['State']> =>
     (await request(container.inspect(), INSPECT_MS)).State;
   try {
-    await container.wait();
+    await container.wait({ abortSignal });
     let { ExitCode, OOMKilled } = await state();
     // The engine may learn of the exit before it learns of the cause.
     if (ExitCode === KILLED && !OOMKilled) ({ ExitCode, OOMKilled } = await sleep(OOM_NOTICE_MS).then(state));

@@ -32,7 +32,8 @@ export async function pullImage(
 ): Promise<void> {
   onProgress(`pulling ${reference}`);
   const stalled = new AbortController();
-  const abortSignal = AbortSignal.any([signal, stalled.signal, AbortSignal.timeout(PULL_MS)]);
+  const abortSignal = AbortSignal.any([signal, stalled.signal]);
+  const ceiling = setTimeout(() => stalled.abort(), PULL_MS);
   let timer = setTimeout(() => stalled.abort(), FIRST_ANSWER_MS);
   let layers = 0;
   try {
@@ -53,6 +54,7 @@ export async function pullImage(
     throw new OperatorError(`the image ${reference} could not be pulled (${cause})`);
   } finally {
     clearTimeout(timer);
+    clearTimeout(ceiling);
   }
 }
 

@@ -27,6 +27,7 @@ export class BlockedError extends Error {
   override readonly name: string = 'BlockedError';
 }
 
+const MAX_CONNECTIONS = 512;
 const LOOKUP_MS = 10_000;
 const CONNECT_MS = 15_000;
 
@@ -34,6 +35,7 @@ const CONNECT_MS = 15_000;
 export class Network {
   readonly mirror: Mirror | undefined;
   readonly #options: NetworkOptions;
+  #connections = 0;
 
   constructor(options: NetworkOptions) {
     this.mirror = options.mirror;
@@ -46,6 +48,21 @@ export class Network {
 
   /** Resolves the name once and dials only the addresses that passed, so a second answer cannot differ. */
   async dial(host: string, port: number): Promise<Socket> {
+    if (this.#connections >= MAX_CONNECTIONS)
+      throw new Error(`More than ${MAX_CONNECTIONS} connections are open.`);
+    const release = (): number => (this.#connections -= 1);
+    this.#connections += 1;
+    try {
+      const socket = await connectToAny(await this.#permittedAddresses(host, port), port);
+      return socket.once('close', release);
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
+
+  /** Decides the attempt and records it. */
+  async #permittedAddresses(host: string, port: number): Promise<string[]> {
     const { serverId, onAttempt, gatewayPort } = this.#options;
     const blocked = (reason: Attempt['reason'], why: string, address?: string): BlockedError => {
       onAttempt({ serverId, host, port, allowed: false, reason, ...(address && { address }) });
@@ -71,7 +88,7 @@ export class Network {
     if (permitted.length === 0)
       throw blocked('private-address', 'it leads to an address that is not public or listed', candidates[0]);
     onAttempt({ serverId, host, port, allowed: true });
-    return connectToAny(permitted, port);
+    return permitted;
   }
 
   #grants(): EgressGrant[] {

@@ -91,7 +91,7 @@ export function openChannel({ Duplex, input, output, firstId, onStream }: Channe
   }
 
   function readFrames(): void {
-    while ((header ??= input.read(HEADER_BYTES)) !== null) {
+    while (!input.destroyed && (header ??= input.read(HEADER_BYTES)) !== null) {
       const [type, id, length] = [header.readUInt8(0), header.readUInt32BE(1), header.readUInt32BE(5)];
       if (length > MAX_FRAME_BYTES) return close();
       const body: Buffer | null = length === 0 ? Buffer.alloc(0) : input.read(length);

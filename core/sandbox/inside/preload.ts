@@ -47,18 +47,40 @@ export function routeThroughProxy({ require, splice, address }: PreloadParts): v
     });
   }
 
-  /** A socket cannot adopt another's connection, so it connects to a listener that serves it alone. */
-  function join(socket: Net.Socket, options: object, tunnel: Net.Socket): void {
+  /**
+   * A socket cannot adopt another's connection, so it is sent to a listener that serves it alone. Its
+   * look-up is where it waits for the tunnel, which makes a refusal an ordinary failure to connect.
+   */
+  function detour(socket: Net.Socket, host: string, port: number): Net.TcpSocketConnectOpts {
+    const tunnel = openTunnel(host, port);
     const listener = net.createServer({ allowHalfOpen: true, noDelay: true }, (accepted) => {
       listener.close();
-      splice(accepted.unref(), tunnel.unref());
+      void tunnel.then(
+        (open) => splice(accepted.unref(), open.unref()),
+        () => accepted.destroy(),
+      );
     });
-    listener.on('error', (error) => socket.destroy(error));
-    listener.listen({ host: address.host, port: 0, exclusive: true }, () => {
-      if (socket.destroyed) return void listener.close(() => tunnel.destroy());
-      const { port } = listener.address() as Net.AddressInfo;
-      connectDirectly.call(socket, { ...options, host: address.host, port, family: 4 });
-    });
+    function abandon(): void {
+      listener.close();
+      void tunnel.then(
+        (open) => open.destroy(),
+        () => {},
+      );
+    }
+    socket.once('close', abandon).once('connect', () => socket.off('close', abandon));
+    // With no host named it is bound at once, and the sandbox has no interface but loopback.
+    listener.on('error', (error) => socket.destroy(error)).listen({ port: 0, exclusive: true });
+    return {
+      host: net.isIP(host) ? 'localhost' : host,
+      port: (listener.address() as Net.AddressInfo).port,
+      family: 4,
+      autoSelectFamily: false,
+      lookup: (_host, _options, answer) =>
+        void tunnel.then(
+          () => answer(null, address.host, 4),
+          (error: Error) => answer(error, ''),
+        ),
+    };
   }
 
   net.Socket.prototype.connect = function connect(this: Net.Socket, ...given: unknown[]): Net.Socket {
@@ -70,17 +92,10 @@ export function routeThroughProxy({ require, splice, address }: PreloadParts): v
         : { port: args[0], host: args.slice(1).find((arg) => typeof arg === 'string') };
     const host = options.host || 'localhost';
     const port = Number(options.port);
-    if (options.path || !(port > 0) || host.startsWith(address.prefix) || this.destroyed)
+    if (options.path || !(port > 0) || host.startsWith(address.prefix))
       return connectDirectly.apply(this, given);
 
-    const onConnect = args.find((arg): arg is () => void => typeof arg === 'function');
-    if (onConnect) this.once('connect', onConnect);
-    // Makes reads and writes wait for the connection.
-    Reflect.set(this, 'connecting', true);
-    openTunnel(host, port).then(
-      (tunnel) => join(this, options, tunnel),
-      (error: Error) => this.destroy(error),
-    );
-    return this;
+    const onConnect = args.find((arg) => typeof arg === 'function');
+    return connectDirectly.call(this, { ...options, ...detour(this, host, port) }, onConnect);
   };
 }

@@ -26,39 +26,50 @@ export class Installer {
   }
 
   async provide(job: InstallJob): Promise<InstalledPackage> {
-    const { server, source, driver, locked } = job;
-    const found = locked && (await this.#store.find(server.id, identityOf(job, locked)));
-    const [folder, installation] = found ? [found, locked] : await this.#whenFree(job);
-    const mount = { from: folder, to: INSIDE.install, write: false };
-    return { installation, mount, commandLine: await source.commandLine(folder, pathOf(driver, mount)) };
-  }
+    const { server, locked, signal } = job;
+    const folder = locked && (await this.#store.find(server.id, identityOf(job, locked)));
+    if (folder) return describe(job, folder, locked);
 
-  /** An abort ends the wait for a turn at once, but a running install is given the time to clean up. */
-  async #whenFree(job: InstallJob): Promise<[folder: string, Installation]> {
-    let running: Promise<[string, Installation]> | undefined;
+    // An abort ends the wait for a turn at once, but a running install is given the time to clean up.
+    let running: Promise<InstalledPackage> | undefined;
     const turn = this.#queue(() => (running = this.#install(job)));
-    return untilAborted(turn, job.signal).catch((error: unknown) => running ?? Promise.reject(error));
+    return untilAborted(turn, signal).catch((error: unknown) => running ?? Promise.reject(error));
   }
 
-  async #install(job: InstallJob): Promise<[folder: string, Installation]> {
+  async #install(job: InstallJob): Promise<InstalledPackage> {
     const { server, source } = job;
     job.signal.throwIfAborted();
     job.onProgress(`installing ${source.reference}`);
-    const overdue = AbortSignal.timeout(INSTALL_MINUTES * 60_000);
     const folder = await this.#store.begin(server.id);
+    const overdue = new AbortController();
+    const late = new OperatorError(
+      `Installing ${source.reference} took more than ${INSTALL_MINUTES} minutes.`,
+    );
+    const timer = setTimeout(() => overdue.abort(late), INSTALL_MINUTES * 60_000);
     try {
       const installation = await installInto(folder, {
         ...job,
-        signal: AbortSignal.any([job.signal, overdue]),
+        signal: AbortSignal.any([job.signal, overdue.signal]),
       });
+      const installed = await describe(job, folder, installation);
       await this.#store.complete(server.id, identityOf(job, installation), folder);
-      return [folder, installation];
+      return installed;
     } catch (error) {
       await this.#store.abandon(folder);
-      if (!overdue.aborted) throw error;
-      throw new OperatorError(`Installing ${source.reference} took more than ${INSTALL_MINUTES} minutes.`);
+      throw error;
+    } finally {
+      clearTimeout(timer);
     }
   }
+}
+
+async function describe(
+  { source, driver }: InstallJob,
+  folder: string,
+  installation: Installation,
+): Promise<InstalledPackage> {
+  const mount = { from: folder, to: INSIDE.install, write: false };
+  return { installation, mount, commandLine: await source.commandLine(folder, pathOf(driver, mount)) };
 }
 
 function identityOf({ server, source, driver }: InstallJob, { lock }: Installation): string {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import pLimit from 'p-limit';
 import { untilAborted } from '../../async/deadline.js';
 import { grantFor } from '../../model/egress.js';
 import { messageOf } from '../../model/errors.js';
@@ -20,6 +21,7 @@ const LIMITS: ResourceLimits = { memoryMb: 4096, cpus: 2, processes: 1024, scrat
 const CACHE = '.cache';
 const PROGRESS_MS = 2_000;
 const MAX_NOTES = 5;
+const PARALLEL_DOWNLOADS = 16;
 
 export interface InstallJob extends PrepareOptions {
   readonly server: ServerDefinition;
@@ -98,13 +100,14 @@ export async function installInto(folder: string, job: InstallJob): Promise<Inst
 
 /** Reports progress, and passes a registry's refusal on under its own status. */
 function observed(mirror: Mirror, { source, onProgress }: InstallJob, note: (text: string) => void): Mirror {
+  const inTurn = pLimit(PARALLEL_DOWNLOADS);
   let fetched = 0;
   let reportedAt = Date.now();
   return {
     host: mirror.host,
     async serve(path, request, response) {
       try {
-        await mirror.serve(path, request, response);
+        await inTurn(() => mirror.serve(path, request, response));
       } catch (error) {
         if (!(error instanceof RegistryError)) throw error;
         note(messageOf(error));

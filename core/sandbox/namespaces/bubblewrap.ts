@@ -13,7 +13,6 @@ const ISOLATION = [
   '--unshare-uts',
   '--unshare-cgroup-try',
   '--die-with-parent',
-  '--new-session',
   '--hostname',
   'sandbox',
   '--cap-drop',

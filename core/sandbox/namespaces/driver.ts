@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { Duplex } from 'node:stream';
 import { settlesWithin, untilAborted } from '../../async/deadline.js';
 import { messageOf, OperatorError } from '../../model/errors.js';
@@ -71,8 +71,7 @@ export class NamespacesDriver implements Driver {
     const allClosed = new Promise((resolve) => child.once('close', resolve));
 
     async function dispose(): Promise<void> {
-      // The kernel ends every process of a PID namespace when its first one goes.
-      child.kill('SIGKILL');
+      killGroup(child);
       link.close();
       if (!(await settlesWithin(allClosed, KILL_MS))) for (const stream of child.stdio) stream?.destroy();
     }
@@ -111,6 +110,15 @@ export class NamespacesDriver implements Driver {
         'Without Docker, a Python server needs "uv" on the gateway\'s PATH. Install uv or Docker.',
       );
     return programSteps('uv', uv);
+  }
+}
+
+/** The group holds the first process of the PID namespace from its birth, and the kernel ends the rest with it. */
+function killGroup({ pid, exitCode, signalCode }: ChildProcess): void {
+  try {
+    if (pid !== undefined && exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
+  } catch {
+    // It has just ended by itself.
   }
 }
 
