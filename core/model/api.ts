@@ -40,46 +40,62 @@ export interface ServerStatus {
   readonly safety: SafetyScore | null;
 }
 
-export const DECISIONS = ['allowed', 'denied', 'pending'] as const;
-export type Decision = (typeof DECISIONS)[number];
+export type * from './calls.js';
 
-export const OUTCOMES = ['ok', 'error', 'cancelled', 'unknown'] as const;
-export type Outcome = (typeof OUTCOMES)[number];
-
-/** One call, with its latest decision. */
-export interface CallRecord {
-  readonly id: string;
-  /** ISO 8601. */
+export interface LogLine {
+  /** Counts up from the gateway's start. Pass the last one as `after` to follow the log. */
+  readonly number: number;
   readonly time: string;
-  readonly actor: string;
-  /** As the client named itself, so unverified. */
-  readonly client: string | null;
-  readonly session: string | null;
-  readonly method: string;
-  readonly server: string | null;
-  /** The server's own name for the tool. */
-  readonly tool: string | null;
-  /** The prompt's name or the resource's URI. */
-  readonly target: string | null;
-  readonly decision: Decision;
-  /** A stable code for why it was denied, such as `policy`, `declined` or `unknown-tool`. */
-  readonly reason: string | null;
-  readonly rules: readonly string[];
-  /** Who consented, where a rule asked. */
-  readonly confirmedBy: string | null;
-  readonly safetyScore: number | null;
-  /** Null where nothing was sent. */
-  readonly outcome: Outcome | null;
-  readonly durationMs: number | null;
-  /** JSON text, exactly as it was sent, so that large numbers keep their digits. */
-  readonly argumentsText: string | null;
-  /** Set where `argumentsText` is only the start of longer arguments. */
-  readonly argumentsTruncated: boolean;
+  readonly text: string;
 }
 
-export interface CallPage {
-  /** Newest first. */
-  readonly calls: readonly CallRecord[];
-  /** Pass as `cursor` for the next, older page. */
-  readonly nextCursor: string | null;
+/** An `mcp` token calls tools, an `api` token uses this API, and neither works on the other's routes. */
+export const TOKEN_KINDS = ['mcp', 'api'] as const;
+export type TokenKind = (typeof TOKEN_KINDS)[number];
+
+export interface IssuedToken {
+  readonly id: string;
+  /** Shown once. Only its hash is stored. */
+  readonly token: string;
+}
+
+export interface TokenSummary {
+  readonly id: string;
+  readonly kind: TokenKind;
+  readonly user: string;
+  readonly groups: readonly string[];
+  readonly roles: readonly Role[];
+  readonly createdAt: string;
+}
+
+export interface SecretSummary {
+  readonly name: string;
+  readonly updatedAt: string;
+  /** The servers whose entries refer to it. */
+  readonly usedBy: readonly string[];
+}
+
+/** A host that a sandboxed server tried to reach. */
+export interface HostActivity {
+  readonly host: string;
+  readonly port: number;
+  readonly allowed: number;
+  readonly blocked: number;
+  readonly lastAttempt: string;
+  /** Why the last attempt was blocked, or null if it went through. */
+  readonly lastReason: string | null;
+}
+
+export interface ServerHosts {
+  /** The egress list in force. */
+  readonly granted: readonly string[];
+  readonly attempts: readonly HostActivity[];
+}
+
+/** One finding of `gatehouse doctor`. */
+export interface Check {
+  readonly name: string;
+  readonly ok: boolean;
+  readonly detail: string;
+  readonly remedy?: string;
 }

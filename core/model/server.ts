@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { payloadModeSchema } from './audit.js';
 import { egressGrantSchema } from './egress.js';
+import { strayReferencesOf } from './references.js';
 
 export const serverNameSchema = z
   .string()
@@ -33,7 +35,7 @@ const timeoutsSchema = z.strictObject({
   /** From launch to the first listing. An install does not count. */
   startSeconds: seconds.default(45),
   /** The longest silence in a call. Progress starts it again. */
-  callSeconds: seconds.default(120),
+  callSeconds: seconds.default(300),
   /** The longest call, progress or not. */
   callCeilingSeconds: seconds.default(3600),
   idleSeconds: seconds.default(600),
@@ -85,9 +87,13 @@ const serverFields = z.strictObject({
   egress: z.array(egressGrantSchema).default([]),
   limits: limitsSchema.prefault({}),
   sandbox: z.literal('none', 'the only value is "none"; the driver is set by sandbox.driver').optional(),
+  /** The working folder of an unconfined server. */
+  cwd: z.string().min(1).optional(),
 
   instances: z.enum(['per-user', 'shared', 'per-session']).default('per-user'),
   validate: z.boolean().default(true),
+  /** How much of its calls' content is recorded. Unset: as `audit.payloads` says. */
+  payloads: payloadModeSchema.optional(),
   timeouts: timeoutsSchema.prefault({}),
 });
 
@@ -115,6 +121,7 @@ function misplacedKeys(spec: ServerSpec): [key: keyof ServerSpec, reason: string
       spec.sandbox === 'none' && (remote || spec.image !== undefined),
       'applies only to npm, pypi and command servers',
     ],
+    ['cwd', spec.sandbox !== 'none' && spec.cwd !== undefined, 'applies only with "sandbox: none"'],
     ['bin', !packaged && spec.bin !== undefined, 'applies only to npm and pypi servers'],
     ['installScripts', !packaged && spec.installScripts, 'applies only to npm and pypi servers'],
     ['http', spec.image === undefined && spec.http !== undefined, 'applies only to image servers'],
@@ -134,6 +141,10 @@ export const serverSpecSchema = serverFields.superRefine((spec, context) => {
   }
   for (const [key, message] of misplacedKeys(spec))
     context.addIssue({ code: 'custom', path: [key], message });
+  for (const { path } of strayReferencesOf(spec)) {
+    const message = 'references work only in "env" and "headers", where no process list or log shows them';
+    context.addIssue({ code: 'custom', path: [...path], message });
+  }
 });
 
 export interface Source {

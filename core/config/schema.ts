@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { auditSettingsSchema } from '../model/audit.js';
+import { policySchema } from '../model/policy.js';
+import { sandboxSettingsSchema } from '../model/sandbox.js';
+import { scannerSettingsSchema } from '../model/scan.js';
+import { webUrl } from '../model/urls.js';
+import { serverNameSchema, serverSpecSchema } from '../model/server.js';
+
+export interface ListenAddress {
+  readonly host: string;
+  /** 0 lets the system choose. */
+  readonly port: number;
+}
+
+export const listenSchema = z
+  .union([z.string(), z.number()], 'expected HOST:PORT, such as 127.0.0.1:8787')
+  .transform((value, context): ListenAddress => {
+    const [, bracketed, named, port] =
+      /^(?:(?:\[([\da-f:.]+)\]|([\w.-]+)):)?(\d{1,5})$/i.exec(String(value)) ?? [];
+    if (port !== undefined && Number(port) <= 65_535) {
+      return { host: bracketed ?? named ?? '127.0.0.1', port: Number(port) };
+    }
+    context.addIssue({ code: 'custom', message: 'expected HOST:PORT, such as 127.0.0.1:8787' });
+    return z.NEVER;
+  });
+
+const limitsSchema = z.strictObject({
+  sessions: z.int().min(1).default(10_000),
+  sessionIdleSeconds: z.number().positive().max(604_800).default(3600),
+  /** Server processes and remote sessions, over all servers. */
+  instances: z.int().min(1).default(200),
+  callsPerUser: z.int().min(1).default(1000),
+  /** How long a question or a confirmation waits for its answer. */
+  answerSeconds: z.number().positive().max(86_400).default(600),
+  keepAliveSeconds: z.number().positive().max(3600).default(15),
+});
+
+export const configSchema = z.strictObject({
+  listen: listenSchema.prefault('127.0.0.1:8787'),
+  /** The address that people and clients use, where it is not the listen address. */
+  publicUrl: webUrl
+    .refine((url) => new URL(url).href === `${new URL(url).origin}/`, 'expected a URL with no path')
+    .transform((url) => new URL(url).origin)
+    .optional(),
+  insecureHttp: z.boolean().default(false),
+  /** Web pages, other than the console, that may send requests. */
+  allowedOrigins: z.array(webUrl.transform((url) => new URL(url).origin)).default([]),
+  limits: limitsSchema.prefault({}),
+  sandbox: sandboxSettingsSchema.prefault({}),
+  servers: z.record(serverNameSchema, serverSpecSchema).default({}),
+  policy: policySchema.optional(),
+  audit: auditSettingsSchema.prefault({}),
+  scanner: scannerSettingsSchema.prefault({}),
+});
+
+export type Config = z.output<typeof configSchema>;
+export type Limits = z.output<typeof limitsSchema>;

@@ -1,0 +1,72 @@
+import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type { z } from 'zod';
+import { InputError, messageOf } from '../model/errors.js';
+import { printable } from '../text/printable.js';
+import { type KeyPath, type Problem, problemText, validate } from './validate.js';
+
+const MAX_PROBLEMS_SHOWN = 20;
+
+/** A YAML or JSON text that can say on which line each of its problems lies. */
+export class YamlSource {
+  readonly document: Document;
+  private readonly lines = new LineCounter();
+
+  constructor(
+    private readonly name: string,
+    text: string,
+  ) {
+    // The library's own error text quotes the source line, which may hold a secret.
+    this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, merge: true });
+    const [error] = [...this.document.errors, ...this.document.warnings];
+    if (!error) return;
+    const key = /^"?([^\s:"]{1,80})/.exec(text.slice(error.pos[0]))?.[1] ?? '';
+    const message =
+      error.code === 'DUPLICATE_KEY' ? `the key "${key}" appears twice; keep one` : error.message;
+    throw new InputError(`${this.position(error.pos[0])}: ${printable(message)}`);
+  }
+
+  read<T>(schema: z.ZodType<T>): T {
+    const checked = validate(schema, this.value());
+    if (!checked.ok) throw this.errorFor(checked.problems);
+    return checked.value;
+  }
+
+  errorFor(problems: readonly Problem[]): InputError {
+    const lines = problems
+      .map((problem) => ({ problem, offset: this.offsetOf(problem.path) }))
+      .sort((a, b) => a.offset - b.offset)
+      .slice(0, MAX_PROBLEMS_SHOWN)
+      .map(({ problem, offset }) => `${this.position(offset)}: ${problemText(problem)}`);
+    return new InputError(lines.join('\n'));
+  }
+
+  private value(): unknown {
+    try {
+      return this.document.toJS({ maxAliasCount: 10_000 }) ?? {};
+    } catch (error) {
+      throw new InputError(`${this.name}: ${printable(messageOf(error))}`);
+    }
+  }
+
+  private position(offset: number): string {
+    const { line, col } = this.lines.linePos(offset);
+    return `${this.name}:${Math.max(line, 1)}:${col}`;
+  }
+
+  /** Where the key is written or, for one that is missing, the nearest key above it. */
+  private offsetOf(path: KeyPath): number {
+    let node: unknown = this.document.contents;
+    let offset = 0;
+    for (const step of path) {
+      if (isAlias(node)) node = node.resolve(this.document);
+      const pair = isMap(node)
+        ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step)
+        : undefined;
+      node = isSeq(node) ? node.items[Number(step)] : pair?.value;
+      const marker = pair?.key ?? node;
+      if (!isNode(marker)) break;
+      offset = marker.range?.[0] ?? offset;
+    }
+    return offset;
+  }
+}

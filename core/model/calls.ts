@@ -1,0 +1,43 @@
+export const DECISIONS = ['allowed', 'denied', 'pending'] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+export const OUTCOMES = ['ok', 'error', 'cancelled', 'unknown'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** One call, with its latest decision. */
+export interface CallRecord {
+  readonly id: string;
+  /** ISO 8601. */
+  readonly time: string;
+  readonly actor: string;
+  /** As the client named itself, so unverified. */
+  readonly client: string | null;
+  readonly session: string | null;
+  readonly method: string;
+  readonly server: string | null;
+  /** The server's own name for the tool. */
+  readonly tool: string | null;
+  /** The prompt's name or the resource's URI. */
+  readonly target: string | null;
+  readonly decision: Decision;
+  /** A stable code for why it was denied, such as `policy`, `declined` or `unknown-tool`. */
+  readonly reason: string | null;
+  readonly rules: readonly string[];
+  /** Who consented, where a rule asked. */
+  readonly confirmedBy: string | null;
+  readonly safetyScore: number | null;
+  /** Null where nothing was sent. */
+  readonly outcome: Outcome | null;
+  readonly durationMs: number | null;
+  /** JSON text, exactly as it was sent, so that large numbers keep their digits. */
+  readonly argumentsText: string | null;
+  /** Set where `argumentsText` is only the start of longer arguments. */
+  readonly argumentsTruncated: boolean;
+}
+
+export interface CallPage {
+  /** Newest first. */
+  readonly calls: readonly CallRecord[];
+  /** Pass as `cursor` for the next, older page. */
+  readonly nextCursor: string | null;
+}

@@ -1,0 +1,51 @@
+const REFERENCE = /\$\{(env|secret):([^}]*)\}/g;
+
+/** `${env:NAME}` or `${secret:NAME}`, and where in a server's entry it stands. */
+export interface Reference {
+  readonly kind: 'env' | 'secret';
+  readonly name: string;
+  readonly path: readonly (string | number)[];
+}
+
+/** The parts of a server's entry that hold free text. */
+interface ServerTexts {
+  readonly env: Readonly<Record<string, string>>;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly args: readonly string[];
+  readonly command?: string;
+  readonly url?: string;
+}
+
+function referencesAt(path: readonly (string | number)[], text: string): Reference[] {
+  return [...text.matchAll(REFERENCE)].map(([, kind, name = '']) => ({
+    kind: kind === 'env' ? 'env' : 'secret',
+    name,
+    path,
+  }));
+}
+
+/** The references that are filled in: those in `env` and `headers`. */
+export function referencesOf(spec: ServerTexts): Reference[] {
+  return (['env', 'headers'] as const).flatMap((field) =>
+    Object.entries(spec[field]).flatMap(([key, text]) => referencesAt([field, key], text)),
+  );
+}
+
+/** References that stand where other processes or logs could read their values, and so are refused. */
+export function strayReferencesOf(spec: ServerTexts): Reference[] {
+  return [
+    ...spec.args.flatMap((text, index) => referencesAt(['args', index], text)),
+    ...referencesAt(['command'], spec.command ?? ''),
+    ...referencesAt(['url'], spec.url ?? ''),
+  ];
+}
+
+/** One pass only: a value that itself looks like a reference stays text. */
+export function fillReferences(
+  values: Readonly<Record<string, string>>,
+  lookUp: (kind: Reference['kind'], name: string) => string,
+): Record<string, string> {
+  const fill = (text: string): string =>
+    text.replace(REFERENCE, (_whole, kind: Reference['kind'], name: string) => lookUp(kind, name));
+  return Object.fromEntries(Object.entries(values).map(([key, text]) => [key, fill(text)]));
+}

@@ -1,0 +1,40 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { codeOf, InputError, messageOf } from '../model/errors.js';
+
+const MAX_FILE_MIB = 16;
+
+const READ_PROBLEMS: Readonly<Record<string, string>> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission denied',
+};
+
+/** Reads a file that a person saved, in whatever encoding and line ends their editor chose. */
+export async function readTextFile(path: string): Promise<string> {
+  const limit = MAX_FILE_MIB * 1024 * 1024;
+  const bytes = await buffer(createReadStream(path, { end: limit })).catch((error: unknown) => {
+    throw new InputError(`Cannot read ${path}: ${READ_PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error)}.`);
+  });
+  if (bytes.length > limit)
+    throw new InputError(`Cannot read ${path}: it is larger than ${MAX_FILE_MIB} MiB.`);
+  return decodeText(bytes).replaceAll(/\r\n?/g, '\n');
+}
+
+export function decodeText(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  // Without a byte order mark, UTF-16 shows in the zero half of its first ASCII character.
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return decode('utf-16le', bytes);
+  if ((first === 0xfe && second === 0xff) || first === 0) return decode('utf-16be', bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return decode('windows-1252', bytes);
+  }
+}
+
+function decode(encoding: string, bytes: Uint8Array): string {
+  // Streaming avoids a shortcut in some Node releases that reads Windows-1252 as Latin-1.
+  const decoder = new TextDecoder(encoding);
+  return decoder.decode(bytes, { stream: true }) + decoder.decode();
+}
