@@ -1,0 +1,43 @@
+import { fairVictim } from '../async/fair-victim.js';
+import { UpstreamError } from './errors.js';
+import { Instance, type InstanceOptions } from './instance.js';
+
+/** Every instance of every server, under one cap. */
+export class InstancePool {
+  private readonly byServer = new Map<string, Map<string, Instance>>();
+  private readonly all = new Set<Instance>();
+
+  constructor(private readonly capacity: number) {}
+
+  find(serverId: string, key: string): Instance | undefined {
+    return this.byServer.get(serverId)?.get(key);
+  }
+
+  of(serverId: string): ReadonlyMap<string, Instance> {
+    return this.byServer.get(serverId) ?? new Map();
+  }
+
+  /** At the cap an idle instance makes room. A busy one never does. */
+  create(serverId: string, key: string, options: InstanceOptions): Instance {
+    const room = this.all.size >= this.capacity ? this.makeRoom() : undefined;
+    const siblings = this.byServer.get(serverId) ?? new Map<string, Instance>();
+    const open: InstanceOptions['open'] = async (events, signal) => {
+      await room;
+      return options.open(events, signal);
+    };
+    const instance: Instance = new Instance({ ...options, open }, () => {
+      this.all.delete(instance);
+      siblings.delete(key);
+      if (siblings.size === 0) this.byServer.delete(serverId);
+    });
+    this.byServer.set(serverId, siblings.set(key, instance));
+    this.all.add(instance);
+    return instance;
+  }
+
+  private makeRoom(): Promise<void> {
+    const victim = fairVictim(this.all, ({ options }) => options.ownerId ?? '');
+    if (victim) return victim.stop();
+    throw new UpstreamError('unavailable', `cannot start, because all ${this.capacity} instances are in use`);
+  }
+}
