@@ -1,0 +1,90 @@
+import fastifyCookie from '@fastify/cookie';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { ApiError } from '../../core/model/api.js';
+import { ConflictError, InputError, NotFoundError, OperatorError } from '../../core/model/errors.js';
+import type { Directory } from '../identity/directory.js';
+import { bearerOf, type Principal } from '../identity/principal.js';
+import type { Access, ApiRoute } from './route.js';
+
+export const SESSION_COOKIE = 'gatehouse_session';
+
+export class AccessError extends Error {
+  constructor(
+    readonly status: 401 | 403,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface ApiOptions {
+  readonly directory: Directory;
+  readonly routes: readonly ApiRoute[];
+}
+
+/** Serves the routes below `/api/v1`. Access is checked before a body is read. */
+export async function apiPlugin(app: FastifyInstance, { directory, routes }: ApiOptions): Promise<void> {
+  await app.register(fastifyCookie);
+  app.addHook('onRequest', async (_request, reply) => {
+    reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
+  });
+  app.setErrorHandler((error, _request, reply) => {
+    const [status, body] = describe(error);
+    if (status === 500) app.log.error({ err: error }, 'An API request failed');
+    if (status === 401) reply.header('www-authenticate', 'Bearer realm="gatehouse"');
+    return reply.code(status).send({ error: body } satisfies ApiError);
+  });
+
+  for (const route of routes) {
+    app.route({
+      method: route.method,
+      url: route.path,
+      onRequest: async (request) => checkAccess(route.access, () => identify(request, directory)),
+      handler: async (request, reply) => {
+        const { params, query, body } = request;
+        const result = await route.handle({
+          params,
+          query,
+          body,
+          reply,
+          principal: () => identify(request, directory),
+        });
+        return result === undefined ? reply.code(204).send() : result;
+      },
+    });
+  }
+}
+
+function identify({ headers, cookies, method }: FastifyRequest, directory: Directory): Principal {
+  const usesToken = headers.authorization !== undefined;
+  const principal = usesToken
+    ? directory.authenticate(bearerOf(headers.authorization), 'api')
+    : directory.authenticate(cookies[SESSION_COOKIE], 'console');
+  if (!principal)
+    throw new AccessError(401, 'Sign in, or send "Authorization: Bearer TOKEN" with an api token.');
+  // Another site can make a browser send the cookie, but not this header.
+  if (!usesToken && method !== 'GET' && headers['x-gatehouse-console'] === undefined) {
+    throw new AccessError(403, 'A change made with a cookie needs the X-Gatehouse-Console header.');
+  }
+  return principal;
+}
+
+function checkAccess(access: Access, principal: () => Principal): void {
+  if (access === 'public') return;
+  const { roles } = principal().user;
+  if (access !== 'signed-in' && !access.some((role) => roles.includes(role))) {
+    throw new AccessError(403, `This needs the ${access.join(' or ')} role.`);
+  }
+}
+
+function describe(error: unknown): [status: number, body: ApiError['error']] {
+  const { message, statusCode = 500 } = error as Error & { statusCode?: number };
+  if (error instanceof AccessError)
+    return [error.status, { code: error.status === 401 ? 'unauthorized' : 'forbidden', message }];
+  if (error instanceof InputError) return [400, { code: 'invalid-input', message }];
+  if (error instanceof NotFoundError) return [404, { code: 'not-found', message }];
+  if (error instanceof ConflictError) return [409, { code: 'conflict', message }];
+  if (error instanceof OperatorError) return [422, { code: 'failed', message }];
+  if (statusCode >= 400 && statusCode < 500) return [statusCode, { code: 'invalid-input', message }];
+  return [500, { code: 'internal', message: 'The gateway met an internal fault; its log has the details.' }];
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+import type { SecretSummary } from '../../core/model/api.js';
+import type { Keys } from '../../core/secrets/keys.js';
+import type { SecretStore } from '../../core/secrets/secret-store.js';
+import type { ServerRegistry } from '../servers/registry.js';
+import { ADMINS, type ApiRoute, apiRoute } from './route.js';
+
+/** Linux passes at most 128 KiB in one environment variable. */
+const MAX_SECRET_LENGTH = 100_000;
+
+const bySecretName = z.object({
+  name: z
+    .string()
+    .regex(/^\w[\w.-]{0,99}$/, 'a secret name is up to 100 letters, digits, dots, hyphens or underscores'),
+});
+
+const valueSchema = z
+  .string()
+  .min(1, 'the value is empty')
+  .max(MAX_SECRET_LENGTH, `the value is longer than ${MAX_SECRET_LENGTH} characters`)
+  .refine((value) => !value.includes('\0'), 'the value holds a NUL character, which no process can be given');
+
+/** Values go in and never come out. */
+export function secretRoutes(secrets: SecretStore, keys: Keys, registry: ServerRegistry): ApiRoute[] {
+  const usersOf = (secret: string): string[] => registry.usingSecret(secret).map(({ name }) => name);
+  return [
+    apiRoute({
+      method: 'GET',
+      path: '/secrets',
+      summary: 'List the names of the stored secrets',
+      access: ADMINS,
+      handle: (): SecretSummary[] =>
+        secrets.list().map(({ name, updatedAt }) => ({
+          name,
+          updatedAt: updatedAt.toISOString(),
+          usedBy: usersOf(name),
+        })),
+    }),
+    apiRoute({
+      method: 'PUT',
+      path: '/secrets/:name',
+      summary: 'Store a secret, and restart the servers that use it',
+      access: ADMINS,
+      params: bySecretName,
+      body: z.strictObject({ value: valueSchema }),
+      async handle({ params, body }) {
+        await secrets.set(params.name, body.value);
+        await Promise.all(registry.usingSecret(params.name).map((server) => server.restart()));
+        return { name: params.name, usedBy: usersOf(params.name) };
+      },
+    }),
+    apiRoute({
+      method: 'DELETE',
+      path: '/secrets/:name',
+      summary: 'Delete a secret, and stop the servers that hold it',
+      access: ADMINS,
+      params: bySecretName,
+      async handle({ params }) {
+        await secrets.remove(params.name);
+        await Promise.all(registry.usingSecret(params.name).map((server) => server.restart()));
+      },
+    }),
+    apiRoute({
+      method: 'POST',
+      path: '/master-key/rotate',
+      summary: 'Replace the master key in the data folder, and encrypt every secret anew',
+      access: ADMINS,
+      async handle() {
+        await keys.rotateMaster();
+        await secrets.reseal();
+      },
+    }),
+  ];
+}

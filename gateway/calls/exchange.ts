@@ -1,0 +1,24 @@
+import type { JsonObject } from '../../core/json/value.js';
+import type { Answers, Questions } from '../../core/upstream/connection.js';
+import type { Watcher } from '../../core/upstream/subscriptions.js';
+import type { Caller } from '../servers/caller.js';
+import type { Scope } from './scope.js';
+
+/** One client request being served, with the ways back to that client. Each era has its own. */
+export interface Exchange {
+  readonly caller: Caller;
+  readonly scope: Scope;
+  /** Aborts when the client cancels. */
+  readonly signal: AbortSignal;
+  /** Present if the client asked for progress. Puts the client's own token back. */
+  readonly progress?: (params: JsonObject) => void;
+  notify(method: string, params: JsonObject): void;
+  /** Every question gets an answer in bounded time, if only an error. */
+  ask(questions: Questions, signal: AbortSignal): Promise<Answers>;
+}
+
+/** One client's interest in one resource. It ends when `signal` aborts. */
+export interface Watch {
+  readonly signal: AbortSignal;
+  readonly deliver: Watcher;
+}

@@ -1,0 +1,102 @@
+import { asString, type JsonObject } from '../../core/json/value.js';
+import type { PolicedMethod } from '../../core/model/policy.js';
+import { ErrorCode, type Reply } from '../../core/protocol/jsonrpc.js';
+import { quoted } from '../../core/text/printable.js';
+import type { Watcher } from '../../core/upstream/subscriptions.js';
+import { LIST_KINDS, LISTS } from '../../core/upstream/lists.js';
+import { exposedUri } from '../servers/exposed-names.js';
+import { Catalogue } from './catalogue.js';
+import { contextFor } from './context.js';
+import type { Exchange, Watch } from './exchange.js';
+import { factsOf } from './facts.js';
+import type { Gate } from './gate.js';
+import type { InFlight } from './in-flight.js';
+import { QuestionRelay } from './questions.js';
+import { Refusal } from './refusal.js';
+import { Relay } from './relay.js';
+
+const RELAYED: readonly PolicedMethod[] = [
+  'tools/call',
+  'prompts/get',
+  'resources/read',
+  'completion/complete',
+];
+
+type Handler = (params: JsonObject, exchange: Exchange) => Promise<Reply>;
+
+/** The requests that both eras share. One that is missing from the table is refused and recorded. */
+export class Methods {
+  readonly catalogue: Catalogue;
+  readonly relay: Relay;
+  private readonly handlers = new Map<string, Handler>();
+
+  constructor(
+    private readonly gate: Gate,
+    inFlight: InFlight,
+  ) {
+    this.catalogue = new Catalogue(gate);
+    this.relay = new Relay(gate, inFlight);
+    for (const method of RELAYED)
+      this.handlers.set(method, (params, exchange) => this.relay.serve(method, params, exchange));
+    for (const kind of LIST_KINDS) {
+      this.handlers.set(LISTS[kind].method, (params, exchange) =>
+        this.catalogue.list(kind, params, exchange),
+      );
+    }
+  }
+
+  has(method: string): boolean {
+    return this.handlers.has(method);
+  }
+
+  /** Never rejects. */
+  async serve(method: string, params: JsonObject, exchange: Exchange): Promise<Reply> {
+    const handler = this.handlers.get(method);
+    if (!handler) {
+      const unknown = new Refusal('unknown-method', `Method not found: ${quoted(method)}`, {
+        code: ErrorCode.methodNotFound,
+      });
+      return this.relay.refuse(method, params, exchange, unknown);
+    }
+    try {
+      return await handler(params, exchange);
+    } catch (error) {
+      this.gate.reportFault(error);
+      return new Refusal('fault', 'Gatehouse met an internal fault.', { code: ErrorCode.internal }).replyTo(
+        method,
+      );
+    }
+  }
+
+  /** Updates name the resource the way the client asked for it, and stop if policy no longer allows it. */
+  subscribe(params: JsonObject, exchange: Exchange, watch: Watch): Promise<Reply> {
+    return this.relay.serve(
+      'resources/subscribe',
+      params,
+      exchange,
+      async ({ routed, connection }, instance) => {
+        const { server, resource: uri = '' } = routed;
+        const watcher: Watcher = (update) => {
+          const resource = asString(update.uri) ?? uri;
+          if (this.gate.decide(factsOf(exchange.caller, { ...routed, resource })).effect === 'deny') return;
+          watch.deliver({
+            ...update,
+            uri: params.uri === uri ? resource : exposedUri(server.name, resource),
+          });
+        };
+        const reply = await instance.watch(connection, uri, watcher);
+        if (watch.signal.aborted) instance.unwatch(uri, watcher);
+        else watch.signal.addEventListener('abort', () => instance.unwatch(uri, watcher));
+        return reply;
+      },
+    );
+  }
+
+  /** Tells the caller's own running instances. Their next question about roots then goes to this caller. */
+  rootsChanged(exchange: Exchange): void {
+    for (const server of exchange.scope.servers()) {
+      const questions = new QuestionRelay(this.gate, server, exchange);
+      server.runningInstance(exchange.caller)?.rootsChanged(contextFor(exchange, questions, 'roots'));
+    }
+  }
+}

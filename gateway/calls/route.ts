@@ -1,0 +1,107 @@
+import { asObject, asString, type JsonObject } from '../../core/json/value.js';
+import type { PolicedMethod } from '../../core/model/policy.js';
+import { ErrorCode } from '../../core/protocol/jsonrpc.js';
+import { quoted } from '../../core/text/printable.js';
+import { parseExposedUri, serverOfName } from '../servers/exposed-names.js';
+import type { ManagedServer } from '../servers/managed-server.js';
+import type { Definition, Tool } from '../servers/offer.js';
+import type { Exchange } from './exchange.js';
+import { Refusal } from './refusal.js';
+
+export const MAX_URI_LENGTH = 16_384;
+
+/** A request with its server found, and the server's own names put back. */
+export interface Routed {
+  readonly server: ManagedServer;
+  readonly method: PolicedMethod;
+  readonly params: JsonObject;
+  readonly tool?: Tool;
+  readonly prompt?: Definition;
+  readonly resource?: string;
+}
+
+/** A request that leads nowhere, with as much as is known of where it was meant to go. */
+export interface Unrouted {
+  readonly refusal: Refusal;
+  readonly server?: ManagedServer;
+  readonly name?: string;
+}
+
+type Asker = Pick<Exchange, 'caller' | 'scope'>;
+
+/** The server that a request names, before any table is consulted. */
+export function serverNamedBy(params: JsonObject, { scope }: Asker): ManagedServer | undefined {
+  const { name, uri } = asObject(params.ref) ?? params;
+  const prefix = typeof name === 'string' ? serverOfName(name) : parseExposedUri(asString(uri) ?? '')?.server;
+  return scope.find(scope.only?.name ?? prefix);
+}
+
+export function route(method: PolicedMethod, params: JsonObject, asker: Asker): Routed | Unrouted {
+  if (method === 'tools/call') return routeByName('tool', method, params, asker);
+  if (method === 'prompts/get') return routeByName('prompt', method, params, asker);
+  if (method !== 'completion/complete') return routeByUri(method, params, asker);
+
+  const ref = asObject(params.ref) ?? {};
+  const found =
+    ref.type === 'ref/prompt' ? routeByName('prompt', method, ref, asker) : routeByUri(method, ref, asker);
+  return 'refusal' in found ? found : { ...found, params: { ...params, ref: found.params } };
+}
+
+function routeByName(
+  kind: 'tool' | 'prompt',
+  method: PolicedMethod,
+  params: JsonObject,
+  asker: Asker,
+): Routed | Unrouted {
+  const name = asString(params.name);
+  if (name === undefined) return { refusal: malformed('"name" must be a string') };
+  const prefixed = !asker.scope.only;
+  const server = serverNamedBy({ name }, asker);
+  const offer = server?.offerFor(asker.caller);
+  const tool = kind === 'tool' ? offer?.tools.find(name, prefixed) : undefined;
+  const prompt = kind === 'prompt' ? offer?.prompts.find(name, prefixed) : undefined;
+  const definition = tool ?? prompt;
+  if (server && definition)
+    return { server, method, params: { ...params, name: definition.name }, tool, prompt };
+
+  const refusal =
+    server && !offer
+      ? notReady(server)
+      : new Refusal(`unknown-${kind}`, `Unknown ${kind}: ${quoted(name)}`, { code: ErrorCode.invalidParams });
+  return { refusal, server, name: server && prefixed ? name.slice(server.name.length + 2) : name };
+}
+
+function routeByUri(method: PolicedMethod, params: JsonObject, asker: Asker): Routed | Unrouted {
+  const given = asString(params.uri);
+  if (given === undefined || given.length > MAX_URI_LENGTH) {
+    return { refusal: malformed(`"uri" must be a string of at most ${MAX_URI_LENGTH} characters`) };
+  }
+  const { scope, caller } = asker;
+  const exposed = scope.only ? { server: scope.only.name, uri: given } : parseExposedUri(given);
+  const uri = exposed?.uri ?? given;
+  const candidates = scope
+    .servers()
+    .filter((server) =>
+      exposed ? server.name === exposed.server : server.offerFor(caller)?.hasResource(uri),
+    );
+  const [server] = candidates;
+  if (server && candidates.length === 1) return { server, method, params: { ...params, uri }, resource: uri };
+
+  const code = caller.era === 'modern' ? ErrorCode.invalidParams : ErrorCode.legacyResourceNotFound;
+  const message = server
+    ? `Several servers offer ${quoted(given)}; ask for it as gatehouse://SERVER/ followed by that URI.`
+    : `Resource not found: ${quoted(given)}`;
+  return { refusal: new Refusal('unknown-resource', message, { code, data: { uri: given } }), name: given };
+}
+
+export function malformed(problem: string): Refusal {
+  return new Refusal('invalid-request', `Invalid params: ${problem}.`, { code: ErrorCode.invalidParams });
+}
+
+export function notReady({ name, provisioner }: ManagedServer): Refusal {
+  const advice =
+    provisioner.state === 'failed'
+      ? 'could not be started. An admin can see why with: gatehouse server list'
+      : 'is still being set up. Try again shortly.';
+  return new Refusal('unavailable', `The server "${name}" ${advice}`);
+}

@@ -1,0 +1,38 @@
+import type { ChangeKind } from '../../core/upstream/connection.js';
+import type { Scope } from '../calls/scope.js';
+import type { Caller } from '../servers/caller.js';
+import type { ListChange } from '../servers/managed-server.js';
+
+/** A legacy session, or a modern client's open `subscriptions/listen`. */
+export interface Listener {
+  readonly caller: Caller;
+  readonly scope: Scope;
+  listChanged(kind: ChangeKind): void;
+  close(): void;
+}
+
+/** Every client that can be told something without having asked. */
+export class Audience {
+  private readonly listeners = new Set<Listener>();
+
+  add(listener: Listener): void {
+    this.listeners.add(listener);
+  }
+
+  remove(listener: Listener): void {
+    this.listeners.delete(listener);
+  }
+
+  /** A change in one instance is news only to the callers that it serves. */
+  announce({ server, kinds, instanceKey }: ListChange): void {
+    for (const listener of this.listeners) {
+      if ((listener.scope.only ?? server) !== server) continue;
+      if (instanceKey !== undefined && server.placementOf(listener.caller).key !== instanceKey) continue;
+      for (const kind of kinds) listener.listChanged(kind);
+    }
+  }
+
+  closeWhere(matches: (listener: Listener) => boolean): void {
+    for (const listener of this.listeners) if (matches(listener)) listener.close();
+  }
+}

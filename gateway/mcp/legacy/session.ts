@@ -1,0 +1,230 @@
+import { asObject, asString, type JsonObject } from '../../../core/json/value.js';
+import { writeJson } from '../../../core/json/write.js';
+import { facetsOf } from '../../../core/protocol/capabilities.js';
+import {
+  ErrorCode,
+  failure,
+  isRequestId,
+  notificationText,
+  type Reply,
+  type RequestId,
+  responseText,
+  type RpcMessage,
+  type RpcNotification,
+  type RpcRequest,
+} from '../../../core/protocol/jsonrpc.js';
+import {
+  LATEST_LEGACY_REVISION,
+  LEGACY_REVISIONS,
+  LOG_LEVELS,
+  metaOf,
+} from '../../../core/protocol/revisions.js';
+import { type ChangeKind, LIST_CHANGE_NOTICES } from '../../../core/upstream/connection.js';
+import type { Exchange } from '../../calls/exchange.js';
+import { Refusal } from '../../calls/refusal.js';
+import type { Scope } from '../../calls/scope.js';
+import type { Principal } from '../../identity/principal.js';
+import type { Caller } from '../../servers/caller.js';
+import type { Listener } from '../audience.js';
+import type { Channel } from '../channel.js';
+import { clientNameOf, type Endpoints } from '../visit.js';
+import { OpenQuestions } from './open-questions.js';
+import { Watches } from './watches.js';
+
+/** What one legacy client has agreed with us, and what it has under way. It belongs to one user and one URL. */
+export class Session implements Listener {
+  caller: Caller;
+  /** Undefined until `initialize`. */
+  revision: string | undefined;
+  lastUsedAt = performance.now();
+  /** The stream for messages that belong to no open request. */
+  private stream: Channel | undefined;
+  private readonly unsentNotices = new Set<ChangeKind>();
+  private readonly requests = new Map<string, AbortController>();
+  private readonly questions: OpenQuestions;
+  private readonly watches: Watches;
+
+  constructor(
+    readonly id: string,
+    readonly scope: Scope,
+    principal: Principal,
+    private readonly endpoints: Endpoints,
+    private readonly onClosed: () => void,
+  ) {
+    this.caller = {
+      ...principal,
+      era: 'legacy',
+      facets: [],
+      client: undefined,
+      sessionId: id,
+      logLevel: undefined,
+    };
+    this.questions = new OpenQuestions(endpoints.limits.answerSeconds * 1000);
+    this.watches = new Watches(endpoints.methods, (params) => {
+      this.stream?.send(notificationText('notifications/resources/updated', params));
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.requests.size > 0 || this.stream?.isOpen === true;
+  }
+
+  /** Each request brings its own token, and with it the user's present groups. */
+  visitedBy(principal: Principal): void {
+    this.lastUsedAt = performance.now();
+    if (principal.user !== this.caller.user || principal.tokenId !== this.caller.tokenId) {
+      this.caller = { ...this.caller, ...principal };
+    }
+  }
+
+  /** The newest stream wins, since a client that reconnects may leave a dead one behind. */
+  attachStream(channel: Channel): void {
+    this.stream?.end();
+    this.stream = channel;
+    channel.whenDropped(() => (this.lastUsedAt = performance.now()));
+    for (const kind of this.unsentNotices) this.listChanged(kind);
+  }
+
+  sendOnStream(text: string): boolean {
+    return this.stream?.send(text) ?? false;
+  }
+
+  listChanged(kind: ChangeKind): void {
+    if (this.revision === undefined) return;
+    if (this.sendOnStream(notificationText(LIST_CHANGE_NOTICES[kind]))) this.unsentNotices.delete(kind);
+    else this.unsentNotices.add(kind);
+  }
+
+  /** Resolves to the response's text, if the message gets one. `channel` carries what comes before that. */
+  async receive(message: RpcMessage, channel?: Channel): Promise<string | undefined> {
+    switch (message.kind) {
+      case 'request':
+        return this.answer(message, channel);
+      case 'invalid':
+        return responseText(
+          message.id,
+          failure(ErrorCode.invalidRequest, `Invalid request: ${message.problem}.`),
+        );
+      case 'response':
+        this.questions.answered(message);
+        return undefined;
+      case 'notification':
+        await this.note(message);
+        return undefined;
+    }
+  }
+
+  close(): void {
+    this.onClosed();
+    for (const request of this.requests.values()) request.abort();
+    this.questions.abandonAll();
+    this.watches.endAll();
+    this.stream?.end();
+    for (const server of this.scope.servers()) {
+      if (server.spec.instances === 'per-session') void server.runningInstance(this.caller)?.stop();
+    }
+  }
+
+  /** A dropped response is no cancellation in this era: the call goes on, and its outcome is recorded. */
+  private async answer(
+    { id, method, params }: RpcRequest,
+    channel: Channel | undefined,
+  ): Promise<string | undefined> {
+    const key = writeJson(id);
+    const cancellation = new AbortController();
+    const { progressToken } = metaOf(params);
+    const exchange = this.exchange(
+      cancellation.signal,
+      channel,
+      isRequestId(progressToken) ? progressToken : undefined,
+    );
+    // A client that reuses an id gets both answers, but can cancel only the first.
+    const isTracked = !this.requests.has(key) && Boolean(this.requests.set(key, cancellation));
+    try {
+      const reply = await this.serve(method, params, exchange);
+      return cancellation.signal.aborted ? undefined : responseText(id, reply);
+    } finally {
+      if (isTracked) this.requests.delete(key);
+      this.lastUsedAt = performance.now();
+    }
+  }
+
+  private serve(method: string, params: JsonObject, exchange: Exchange): Reply | Promise<Reply> {
+    switch (method) {
+      case 'initialize':
+        return this.initialize(params);
+      case 'ping':
+        return { result: {} };
+      case 'logging/setLevel':
+        return this.setLogLevel(asString(params.level) ?? '');
+      case 'resources/subscribe':
+        return this.watches.start(params, exchange);
+      case 'resources/unsubscribe':
+        return this.watches.end(params);
+      default:
+        return this.endpoints.methods.serve(method, params, exchange);
+    }
+  }
+
+  private initialize(params: JsonObject): Reply {
+    if (this.revision !== undefined)
+      return failure(ErrorCode.invalidRequest, 'This session is already initialized.');
+    this.revision =
+      LEGACY_REVISIONS.find((known) => known === params.protocolVersion) ?? LATEST_LEGACY_REVISION;
+    const facets = facetsOf(asObject(params.capabilities) ?? {});
+    this.caller = { ...this.caller, facets, client: clientNameOf(params.clientInfo) };
+    const { serverInfo, description } = this.endpoints.methods.catalogue.greet(this);
+    return { result: { ...description, protocolVersion: this.revision, serverInfo } };
+  }
+
+  private setLogLevel(logLevel: string): Reply {
+    if (!LOG_LEVELS.includes(logLevel)) {
+      return failure(
+        ErrorCode.invalidParams,
+        `Invalid params: "level" must be one of ${LOG_LEVELS.join(', ')}.`,
+      );
+    }
+    this.caller = { ...this.caller, logLevel };
+    return { result: {} };
+  }
+
+  private async note({ method, params }: RpcNotification): Promise<void> {
+    const { methods } = this.endpoints;
+    if (method === 'notifications/cancelled') this.requests.get(writeJson(params.requestId ?? null))?.abort();
+    else if (method === 'notifications/roots/list_changed')
+      methods.rootsChanged(this.exchange(new AbortController().signal));
+    else if (!method.startsWith('notifications/')) {
+      await methods.relay.refuse(
+        method,
+        params,
+        this,
+        new Refusal('invalid-request', 'A request needs an id.'),
+      );
+    }
+  }
+
+  private exchange(signal: AbortSignal, channel?: Channel, progressToken?: RequestId): Exchange {
+    const send = (text: string): boolean => channel?.send(text) || this.sendOnStream(text);
+    const notify = (method: string, params: JsonObject): void => void send(notificationText(method, params));
+    const currentCaller = (): Caller => this.caller;
+    return {
+      get caller() {
+        return currentCaller();
+      },
+      scope: this.scope,
+      signal,
+      notify,
+      progress:
+        progressToken === undefined
+          ? undefined
+          : (params) => notify('notifications/progress', { ...params, progressToken }),
+      ask: async (questions, withdrawal) => {
+        const either = AbortSignal.any([signal, withdrawal]);
+        const asked = [...questions].map(
+          async ([key, question]) => [key, await this.questions.ask(question, send, either)] as const,
+        );
+        return new Map(await Promise.all(asked));
+      },
+    };
+  }
+}

@@ -1,0 +1,68 @@
+import { asObject, asString, type Json } from '../../../core/json/value.js';
+import { classify, ErrorCode, type RpcRequest } from '../../../core/protocol/jsonrpc.js';
+import { MODERN_REVISION } from '../../../core/protocol/revisions.js';
+import { Refusal } from '../../calls/refusal.js';
+import { reject } from '../reject.js';
+import type { Endpoints, Visit } from '../visit.js';
+import { ModernCall } from './call.js';
+import { callerOf, checkEnvelope } from './envelope.js';
+import { listen } from './listen.js';
+import { bindingOf, PausedCalls } from './paused-calls.js';
+import { Round } from './round.js';
+
+const MAY_ASK_FOR_INPUT = new Set(['tools/call', 'prompts/get', 'resources/read']);
+
+const INVALID_STATE = new Refusal(
+  'invalid-state',
+  'This requestState is unknown, used, expired, or belongs to another request. Nothing was sent.',
+  { code: ErrorCode.invalidParams, data: { reason: 'invalid_request_state' } },
+);
+
+/** Streamable HTTP with no sessions (2026). */
+export class ModernEndpoint {
+  private readonly paused: PausedCalls<ModernCall>;
+
+  constructor(private readonly endpoints: Endpoints) {
+    this.paused = new PausedCalls(endpoints);
+  }
+
+  async post(body: Json, visit: Visit): Promise<void> {
+    const message = classify(body);
+    if (message.kind === 'request') return this.serve(message, visit);
+    // The only notification of this era is a cancellation, which the dropped stream has already made.
+    if (message.kind === 'notification') return visit.channel.end();
+    const problem =
+      message.kind === 'invalid' ? message.problem : 'this revision has no responses from clients';
+    reject(visit.channel, 400, ErrorCode.invalidRequest, `Invalid request: ${problem}.`, message.id);
+  }
+
+  stop(): void {
+    this.paused.cancelAll();
+  }
+
+  private async serve(request: RpcRequest, visit: Visit): Promise<void> {
+    const { methods } = this.endpoints;
+    const { method, params } = request;
+    const asker = { caller: callerOf(params, visit), scope: visit.scope };
+    const round = new Round(request, visit.channel, methods.catalogue.serverInfo(asker));
+
+    const flawed = checkEnvelope(request, asker.caller, visit);
+    if (flawed) return round.finish(await methods.relay.refuse(method, params, asker, flawed), 400);
+    if (method === 'subscriptions/listen') return listen(params, asker, round, this.endpoints);
+    if (method === 'server/discover') {
+      const { description } = methods.catalogue.greet(asker);
+      return round.finish({ result: { ...description, supportedVersions: [MODERN_REVISION] } });
+    }
+
+    const mayAsk = MAY_ASK_FOR_INPUT.has(method);
+    if (mayAsk && params.requestState !== undefined) {
+      const call = this.paused.resume(asString(params.requestState) ?? '', bindingOf(method, params, visit));
+      if (call) return call.resume(round, asObject(params.inputResponses) ?? {});
+      return round.finish(await methods.relay.refuse(method, params, asker, INVALID_STATE));
+    }
+    const pause = (call: ModernCall): string =>
+      this.paused.pause(call, asker.caller.user.id, bindingOf(method, params, visit));
+    const call = new ModernCall(asker.caller, asker.scope, round, mayAsk ? pause : undefined);
+    call.finish(await methods.serve(method, params, call));
+  }
+}

@@ -1,0 +1,159 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { JsonError } from '../../core/json/parse.js';
+import type { Json } from '../../core/json/value.js';
+import {
+  ErrorCode,
+  failure,
+  MAX_MESSAGE_BYTES,
+  MAX_MESSAGE_SIZE,
+  parseMessageText,
+  responseText,
+} from '../../core/protocol/jsonrpc.js';
+import { MODERN_REVISION } from '../../core/protocol/revisions.js';
+import { quoted } from '../../core/text/printable.js';
+import { everyServer, oneServer, type Scope } from '../calls/scope.js';
+import type { Directory } from '../identity/directory.js';
+import { bearerOf, type Principal } from '../identity/principal.js';
+import type { ServerRegistry } from '../servers/registry.js';
+import { Channel } from './channel.js';
+import type { LegacyEndpoint } from './legacy/endpoint.js';
+import type { ModernEndpoint } from './modern/endpoint.js';
+import { isModern } from './modern/envelope.js';
+import { reject } from './reject.js';
+import { headerOf, type Visit } from './visit.js';
+
+export interface McpRouteOptions {
+  readonly directory: Directory;
+  readonly registry: ServerRegistry;
+  readonly legacy: LegacyEndpoint;
+  readonly modern: ModernEndpoint;
+  readonly keepAliveMs: number;
+}
+
+type Request = FastifyRequest<{
+  Params: { server?: string };
+  Querystring: { sessionId?: unknown };
+  Body?: Buffer;
+}>;
+type Admission = { readonly principal: Principal; readonly scope: Scope };
+
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+
+/** The MCP endpoints. The token is checked before a byte of the body is read. */
+export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions): Promise<void> {
+  const { directory, registry, legacy, modern, keepAliveMs } = options;
+  const everything = everyServer(registry);
+
+  app.decorateRequest('admission', null);
+  app.addHook('onRequest', (request, reply, next) => {
+    const principal = directory.authenticate(bearerOf(request.headers.authorization), 'mcp');
+    if (!principal) {
+      const challenge = `Bearer realm="gatehouse"${request.headers.authorization ? ', error="invalid_token"' : ''}`;
+      const message =
+        'Send "Authorization: Bearer TOKEN" with an mcp token; an admin makes one with "gatehouse token create".';
+      return fail(reply.header('www-authenticate', challenge), 401, message);
+    }
+    const name = (request as Request).params.server;
+    const server = registry.find(name);
+    if (name !== undefined && !server) return fail(reply, 404, `There is no server named ${quoted(name)}.`);
+    request.setDecorator<Admission>('admission', {
+      principal,
+      scope: server ? oneServer(registry, server) : everything,
+    });
+    next();
+  });
+
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser(
+    'application/json',
+    { parseAs: 'buffer', bodyLimit: MAX_MESSAGE_BYTES },
+    (_request, body, done) => done(null, body),
+  );
+  app.setErrorHandler<FastifyError>(({ statusCode = 500 }, _request, reply) => {
+    // Closing at once would reset a client that is still sending, before it has read why.
+    if (statusCode === 413)
+      return fail(
+        reply.removeHeader('connection'),
+        413,
+        `The request is larger than the limit of ${MAX_MESSAGE_SIZE}.`,
+      );
+    fail(
+      reply,
+      statusCode,
+      statusCode === 415 ? 'The Content-Type must be application/json.' : 'The request could not be read.',
+    );
+  });
+
+  const on = (
+    method: 'GET' | 'POST' | 'DELETE',
+    path: string,
+    serve: (visit: Visit, request: Request) => unknown,
+  ): void => {
+    const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
+      const { headers } = request;
+      const channel = new Channel(
+        reply.hijack().raw,
+        headers.accept ?? '*/*',
+        keepAliveMs,
+        reply.getHeaders() as OutgoingHttpHeaders,
+      );
+      try {
+        await serve(
+          { ...request.getDecorator<Admission>('admission'), headers, channel },
+          request as Request,
+        );
+      } catch (error) {
+        app.log.error({ err: error }, 'An MCP request failed inside the gateway');
+        reject(channel, 500, ErrorCode.internal, 'Gatehouse met an internal fault.');
+      }
+    };
+    for (const base of ['', '/servers/:server'])
+      app.route({ method, url: base + path, exposeHeadRoute: false, handler });
+  };
+
+  on('POST', '/mcp', (visit, request) =>
+    withBody(visit, request, (body) => (isModern(body, visit) ? modern : legacy).post(body, visit)),
+  );
+  on('GET', '/mcp', (visit) => isLegacy(visit) && legacy.get(visit));
+  on('DELETE', '/mcp', (visit) => isLegacy(visit) && legacy.delete(visit));
+  on('GET', '/sse', (visit) => legacy.openOldStream(visit));
+  on('POST', '/messages', (visit, request) => {
+    const { sessionId } = request.query;
+    return withBody(visit, request, (body) =>
+      legacy.postToOldStream(body, typeof sessionId === 'string' ? sessionId : undefined, visit),
+    );
+  });
+}
+
+function fail(reply: FastifyReply, status: number, message: string): void {
+  void reply
+    .code(status)
+    .type('application/json')
+    .send(responseText(null, failure(ErrorCode.invalidRequest, message)));
+}
+
+/** The modern era has only POST. */
+function isLegacy(visit: Visit): boolean {
+  if (headerOf(visit, 'mcp-protocol-version') !== MODERN_REVISION) return true;
+  visit.channel.headers.allow = 'POST';
+  reject(visit.channel, 405, ErrorCode.invalidRequest, `Revision ${MODERN_REVISION} uses only POST.`);
+  return false;
+}
+
+function withBody(
+  visit: Visit,
+  request: Request,
+  serve: (body: Json) => Promise<void>,
+): Promise<void> | void {
+  let body: Json;
+  try {
+    body = parseMessageText(UTF8.decode(request.body), 'client');
+  } catch (error) {
+    const problem = error instanceof JsonError ? error : new JsonError('syntax', 'it is not UTF-8');
+    if (problem.kind === 'syntax')
+      return reject(visit.channel, 400, ErrorCode.parse, `Parse error: ${problem.message}.`);
+    return reject(visit.channel, 400, ErrorCode.invalidRequest, `Invalid request: ${problem.message}.`);
+  }
+  return serve(body);
+}

@@ -1,0 +1,64 @@
+import { HINTS, type MatchFields } from '../../core/model/policy.js';
+import { compileGlobs } from '../../core/text/glob.js';
+import type { Facts } from './facts.js';
+
+export type Test = (facts: Facts) => boolean;
+
+type Compilers = {
+  readonly [Field in keyof MatchFields]-?: (value: NonNullable<MatchFields[Field]>) => Test;
+};
+
+function globsOn(fact: 'user' | 'server' | 'tool' | 'prompt' | 'resource'): (patterns: string[]) => Test {
+  return (patterns) => {
+    const matches = compileGlobs(patterns);
+    return (facts) => {
+      const text = facts[fact];
+      return text !== undefined && matches(text);
+    };
+  };
+}
+
+function oneOf<T>(read: (facts: Facts) => T | undefined): (values: T[]) => Test {
+  return (values) => (facts) => values.includes(read(facts) as T);
+}
+
+function below(read: (facts: Facts) => number | undefined): (limit: number) => Test {
+  return (limit) => (facts) => (read(facts) ?? Infinity) < limit;
+}
+
+/** One entry per field, so a field added to the schema cannot be forgotten here. */
+const COMPILERS: Compilers = {
+  methods: oneOf(({ method }) => method),
+  servers: globsOn('server'),
+  tools: globsOn('tool'),
+  users: globsOn('user'),
+  groups: (patterns) => {
+    const matches = compileGlobs(patterns);
+    return ({ groups }) => groups.some(matches);
+  },
+  resources: globsOn('resource'),
+  prompts: globsOn('prompt'),
+  risk: oneOf(({ risk }) => risk),
+  annotations:
+    (wanted) =>
+    ({ hints }) =>
+      hints !== undefined && HINTS.every((hint) => (wanted[hint] ?? hints[hint]) === hints[hint]),
+  safetyBelow: below(({ safety }) => safety?.score),
+  floorBelow: below(({ safety }) => safety?.floor),
+  bands: oneOf(({ safety }) => safety?.band ?? 'unscored'),
+  flags:
+    (ids) =>
+    ({ safety }) =>
+      safety?.flags.some(({ id }) => ids.includes(id)) ?? false,
+  sandboxed: (wanted) => (facts) => facts.sandboxed === wanted,
+  elicitation: oneOf(({ elicitation }) => elicitation),
+};
+
+/** Every field that is given must match. */
+export function compileMatch(fields: MatchFields): Test {
+  const tests = Object.entries(COMPILERS).flatMap(([field, compile]) => {
+    const value = fields[field as keyof MatchFields];
+    return value === undefined ? [] : [(compile as (value: unknown) => Test)(value)];
+  });
+  return (facts) => tests.every((test) => test(facts));
+}

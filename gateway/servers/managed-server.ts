@@ -1,0 +1,188 @@
+import { settlesWithin } from '../../core/async/deadline.js';
+import { digestOf } from '../../core/json/write.js';
+import type { ServerSpec } from '../../core/model/server.js';
+import { CHANGE_KINDS, type ChangeKind, type ConnectionEvents } from '../../core/upstream/connection.js';
+import { UpstreamError } from '../../core/upstream/errors.js';
+import type { InstancePool } from '../../core/upstream/instance-pool.js';
+import type { Instance, Opened } from '../../core/upstream/instance.js';
+import type { Listing } from '../../core/upstream/listing.js';
+import { LIST_KINDS, LISTS } from '../../core/upstream/lists.js';
+import { ServerLog } from '../../core/upstream/server-log.js';
+import { type Caller, type Placement, placementOf } from './caller.js';
+import type { LauncherOptions } from './launcher.js';
+import { Offer } from './offer.js';
+import { Provisioner, type ProvisionerOptions } from './provisioner.js';
+import type { StoredServer } from './server-store.js';
+import { definesTheSame, expectedListing, type Survey } from './survey.js';
+
+/** The least time between two surveys that a surprising listing sets off. */
+const RESURVEY_GAP_MS = 60_000;
+
+/** A server's lists changed: for every caller, or for those of one instance. */
+export interface ListChange {
+  readonly server: ManagedServer;
+  readonly kinds: readonly ChangeKind[];
+  readonly instanceKey?: string;
+}
+
+export interface ServerContext extends ProvisionerOptions, Pick<LauncherOptions, 'secrets' | 'dispatcher'> {
+  readonly pool: InstancePool;
+  readonly announce: (change: ListChange) => void;
+}
+
+/** One installed server: what it offers each caller, and the instance that serves them. */
+export class ManagedServer {
+  readonly id: string;
+  readonly name: string;
+  readonly spec: ServerSpec;
+  readonly managedBy: StoredServer['managedBy'];
+  readonly output: ServerLog;
+  readonly provisioner: Provisioner;
+  grants: readonly string[];
+  private readonly expected = new Map<string, Offer | undefined>();
+  private readonly offers = new WeakMap<Listing, Offer>();
+  private resurveyedAt = -Infinity;
+
+  constructor(
+    stored: StoredServer,
+    private readonly context: ServerContext,
+  ) {
+    ({
+      id: this.id,
+      name: this.name,
+      spec: this.spec,
+      managedBy: this.managedBy,
+      grants: this.grants,
+    } = stored);
+    this.output = new ServerLog(context.redact);
+    const launch = { ...context, spec: this.spec, log: this.output, egress: () => this.egress };
+    this.provisioner = new Provisioner(stored, launch, context, (survey) => this.adopt(survey));
+  }
+
+  /** A list that the config file declares is the whole list. */
+  get egress(): readonly string[] {
+    return this.spec.egress.length > 0 ? this.spec.egress : this.grants;
+  }
+
+  get isSandboxed(): boolean {
+    return this.spec.url === undefined && this.spec.sandbox !== 'none';
+  }
+
+  get instances(): Instance[] {
+    return [...this.context.pool.of(this.id).values()];
+  }
+
+  placementOf(caller: Caller): Placement {
+    return placementOf(caller, this.spec.instances, this.provisioner.survey ?? {});
+  }
+
+  /** From memory: what the caller's own instance lists or, while none runs, what a fresh one is expected to. */
+  offerFor(caller: Caller): Offer | undefined {
+    const placement = this.placementOf(caller);
+    const live = this.context.pool.find(this.id, placement.key)?.live;
+    return live ? this.offerOf(live.current) : this.expectedOffer(placement);
+  }
+
+  offerOf(listing: Listing): Offer {
+    const offer = this.offers.get(listing) ?? new Offer(this.name, listing);
+    this.offers.set(listing, offer);
+    return offer;
+  }
+
+  runningInstance(caller: Caller): Instance | undefined {
+    return this.context.pool.find(this.id, this.placementOf(caller).key);
+  }
+
+  instanceFor(caller: Caller): Instance {
+    const placement = this.placementOf(caller);
+    const { pool } = this.context;
+    return (
+      pool.find(this.id, placement.key) ??
+      pool.create(this.id, placement.key, {
+        ownerId: this.spec.instances === 'shared' ? undefined : caller.user.id,
+        idleMs: this.spec.timeouts.idleSeconds * 1000,
+        open: (events, signal) => this.open(placement, events, signal),
+        onRelisted: async (before, after, announced) =>
+          this.announce([...announced, ...changesBetween(before, after)], placement.key),
+        log: (text) => void this.output.append(text),
+      })
+    );
+  }
+
+  /** A call that comes while the server is first being set up waits for that, within the start timeout. */
+  async whenSettled(): Promise<void> {
+    const { state } = this.provisioner;
+    const callable =
+      state === 'installing' || state === 'starting' ? this.provisioner.whenCallable() : undefined;
+    if (callable) await settlesWithin(callable, this.spec.timeouts.startSeconds * 1000);
+  }
+
+  /** Ends its processes. The next call starts new ones. */
+  async restart(): Promise<void> {
+    await Promise.all(this.instances.map((instance) => instance.restart()));
+    await this.provisioner.attempt;
+    await this.provisioner.run();
+  }
+
+  async upgrade(): Promise<void> {
+    await this.provisioner.upgrade();
+    await Promise.all(this.instances.map((instance) => instance.restart()));
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.provisioner.stop(), ...this.instances.map((instance) => instance.stop())]);
+  }
+
+  private expectedOffer({ profile, profileKey }: Placement): Offer | undefined {
+    const { survey } = this.provisioner;
+    if (survey && !this.expected.has(profileKey)) {
+      const listing = expectedListing(survey, profile);
+      this.expected.set(profileKey, listing && this.offerOf(listing));
+    }
+    return this.expected.get(profileKey);
+  }
+
+  private async open(placement: Placement, events: ConnectionEvents, signal: AbortSignal): Promise<Opened> {
+    const { provisioner } = this;
+    if (!provisioner.launcher) throw new UpstreamError('unavailable', 'is not set up');
+    const opened = await provisioner.launcher
+      .open(placement.profile, events, signal)
+      .catch((error: unknown) => {
+        if (!signal.aborted) provisioner.noteFailure(error);
+        throw error;
+      });
+    provisioner.noteSuccess();
+
+    const expected = this.expectedOffer(placement)?.listing;
+    // After this turn, the instance's own listing is the one that its callers get.
+    setImmediate(() => this.announce(changesBetween(expected, opened.listing), placement.key));
+    if (
+      expected &&
+      !definesTheSame(expected, opened.listing) &&
+      performance.now() - this.resurveyedAt > RESURVEY_GAP_MS
+    ) {
+      this.resurveyedAt = performance.now();
+      void provisioner.run();
+    }
+    return opened;
+  }
+
+  private async adopt(survey: Survey): Promise<void> {
+    const before = this.provisioner.survey;
+    this.provisioner.survey = survey;
+    this.expected.clear();
+    this.announce(changesBetween(before?.legacy ?? before?.modern, survey.legacy ?? survey.modern));
+  }
+
+  private announce(kinds: readonly ChangeKind[], instanceKey?: string): void {
+    if (kinds.length > 0) this.context.announce({ server: this, kinds: [...new Set(kinds)], instanceKey });
+  }
+}
+
+function changesBetween(before: Listing | undefined, after: Listing | undefined): ChangeKind[] {
+  const changed = LIST_KINDS.filter((kind) => {
+    const [old = [], current = []] = [before?.[kind].items, after?.[kind].items];
+    return old !== current && digestOf(old) !== digestOf(current);
+  });
+  return CHANGE_KINDS.filter((kind) => changed.some((list) => LISTS[list].capability === kind));
+}

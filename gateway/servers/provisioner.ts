@@ -1,0 +1,185 @@
+import type { Logger } from 'pino';
+import { backoffMs } from '../../core/async/backoff.js';
+import type { ServerState } from '../../core/model/api.js';
+import { messageOf } from '../../core/model/errors.js';
+import type { Installation } from '../../core/model/sandbox.js';
+import type { SafetyScore } from '../../core/model/scores.js';
+import { type Source, sourceOf } from '../../core/model/server.js';
+import type { Sandboxes } from '../../core/sandbox/sandboxes.js';
+import { UpstreamError } from '../../core/upstream/errors.js';
+import { Launcher, type LauncherOptions } from './launcher.js';
+import type { ServerStore, StoredServer } from './server-store.js';
+import { type Probe, type Survey, takeSurvey } from './survey.js';
+
+const MAX_RETRY_MS = 300_000;
+/** Retries begin at a second: sooner, and the error would hardly be seen. */
+const RETRY_HEAD_START = 2;
+
+/** Undefined for a kind of package that has no score. */
+export type ScorePackage = (
+  kind: Source['kind'],
+  installation: Installation,
+  signal: AbortSignal,
+) => Promise<SafetyScore | undefined>;
+
+export interface ProvisionerOptions {
+  readonly sandboxes: Sandboxes;
+  readonly store: ServerStore;
+  readonly scorePackage: ScorePackage;
+  /** Spreads out the starts of many servers. */
+  readonly inTurn: <T>(work: () => Promise<T>) => Promise<T>;
+  readonly redact: (text: string) => string;
+  readonly log: Logger;
+}
+
+/** Takes a server from its entry to being callable: install, score, survey. Tries again, with backoff, until it is. */
+export class Provisioner {
+  launcher: Launcher | undefined;
+  installation: Installation | undefined;
+  safety: SafetyScore | undefined;
+  survey: Survey | undefined;
+  error: string | undefined;
+  progress: string | undefined;
+  /** The attempt under way. Never rejects. */
+  attempt: Promise<void> | undefined;
+  private setUp: Promise<void> | undefined;
+  private failures = 0;
+  private retry: NodeJS.Timeout | undefined;
+  private readonly lifetime = new AbortController();
+
+  constructor(
+    private readonly server: StoredServer,
+    private readonly launch: LauncherOptions,
+    private readonly options: ProvisionerOptions,
+    private readonly onSurveyed: (survey: Survey) => Promise<void>,
+  ) {
+    ({ installation: this.installation, safety: this.safety, survey: this.survey } = server);
+  }
+
+  get state(): ServerState {
+    if (this.error !== undefined) return 'failed';
+    if (this.launcher) return this.survey ? 'ready' : 'starting';
+    return this.installation || sourceOf(this.server.spec).kind === 'command' ? 'starting' : 'installing';
+  }
+
+  /** Does whatever is still missing, and takes a fresh survey. */
+  run(): Promise<void> {
+    clearTimeout(this.retry);
+    return (this.attempt ??= this.provision()
+      .then(
+        () => this.noteSuccess(),
+        (error: unknown) => this.noteFailure(error),
+      )
+      .finally(() => ([this.attempt, this.progress] = [undefined, undefined])));
+  }
+
+  /** Settles when the attempt under way has made the server callable, or has failed. */
+  whenCallable(): Promise<void> | undefined {
+    return this.survey ? this.setUp : this.attempt;
+  }
+
+  /** Resolves the source anew. The old install stays in service unless the new one starts and lists. */
+  async upgrade(): Promise<void> {
+    await this.attempt;
+    try {
+      const launcher = await this.prepare(undefined);
+      const installation = launcher.prepared?.installation;
+      const safety = installation && (await this.score(installation));
+      const survey = await this.surveyWith(launcher, undefined);
+      if (installation) await this.options.store.saveInstall(this.server, installation, safety);
+      Object.assign(this, { launcher, installation, safety });
+      await this.adopt(survey);
+      this.noteSuccess();
+    } finally {
+      this.progress = undefined;
+    }
+  }
+
+  /** Keeps the last score if the facts cannot be had. */
+  async rescore(): Promise<void> {
+    const { installation } = this;
+    const safety = installation && (await this.score(installation));
+    if (!safety || installation !== this.installation) return;
+    await this.options.store.saveInstall(this.server, installation, safety);
+    this.safety = safety;
+  }
+
+  noteSuccess(): void {
+    if (this.error !== undefined)
+      this.options.log.info({ server: this.server.name }, 'The server works again');
+    [this.error, this.failures] = [undefined, 0];
+  }
+
+  noteFailure(error: unknown): void {
+    if (this.lifetime.signal.aborted) return;
+    const text = this.options.redact(describeFailure(error));
+    if (text !== this.error) this.options.log.warn({ server: this.server.name }, text.split('\n')[0]);
+    this.error = text;
+    clearTimeout(this.retry);
+    this.retry = setTimeout(
+      () => void this.run(),
+      backoffMs(++this.failures + RETRY_HEAD_START, MAX_RETRY_MS),
+    );
+  }
+
+  async stop(): Promise<void> {
+    this.lifetime.abort(new UpstreamError('closed', 'was stopped'));
+    clearTimeout(this.retry);
+    await this.attempt;
+  }
+
+  private async provision(): Promise<void> {
+    if (!this.launcher) await (this.setUp = this.installAndScore());
+    if (this.launcher) await this.adopt(await this.surveyWith(this.launcher, this.survey));
+  }
+
+  /** A package is not run, even to list its tools, before it has a score. */
+  private async installAndScore(): Promise<void> {
+    const launcher = await this.prepare(this.installation);
+    const installation = launcher.prepared?.installation;
+    if (installation && !this.safety) {
+      // Saved before scoring, so that a failed look-up cannot lead to another version being installed.
+      await this.options.store.saveInstall(this.server, (this.installation = installation), undefined);
+      await this.rescore();
+    }
+    this.launcher = launcher;
+  }
+
+  private async prepare(locked: Installation | undefined): Promise<Launcher> {
+    if (this.server.spec.url !== undefined) return new Launcher(this.launch, undefined);
+    const prepared = await this.options.sandboxes.prepare(this.server, {
+      locked,
+      managedBy: this.server.managedBy,
+      onProgress: (step) => this.report(step),
+      signal: this.lifetime.signal,
+    });
+    return new Launcher(this.launch, prepared);
+  }
+
+  private score(installation: Installation): Promise<SafetyScore | undefined> {
+    return this.options.scorePackage(sourceOf(this.server.spec).kind, installation, this.lifetime.signal);
+  }
+
+  private surveyWith(launcher: Launcher, previous: Survey | undefined): Promise<Survey> {
+    if (!previous && this.error === undefined) this.report('listing its tools');
+    const probe: Probe = (profile, timeoutMs) =>
+      this.options.inTurn(() => launcher.probe(profile, this.lifetime.signal, timeoutMs));
+    return takeSurvey(probe, previous);
+  }
+
+  private async adopt(survey: Survey): Promise<void> {
+    this.lifetime.signal.throwIfAborted();
+    await this.options.store.saveSurvey(this.server, survey);
+    await this.onSurveyed(survey);
+  }
+
+  private report(step: string): void {
+    this.progress = step;
+    this.options.log.info(`${this.server.name}: ${step}`);
+  }
+}
+
+function describeFailure(error: unknown): string {
+  if (!(error instanceof UpstreamError)) return messageOf(error);
+  return `The server ${error.message}.${error.detail ? ` Its last output:\n${error.detail}` : ''}`;
+}

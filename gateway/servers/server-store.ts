@@ -1,0 +1,114 @@
+import type { PrismaClient, Server as Row } from '../../core/db/generated/client.js';
+import { parseJson } from '../../core/json/parse.js';
+import { digestOf, writeJson } from '../../core/json/write.js';
+import { ConflictError } from '../../core/model/errors.js';
+import type { Installation } from '../../core/model/sandbox.js';
+import type { SafetyScore } from '../../core/model/scores.js';
+import {
+  type ServerDefinition,
+  type ServerSpec,
+  serverSpecSchema,
+  sourceOf,
+} from '../../core/model/server.js';
+import type { Survey } from './survey.js';
+
+/** A server with what earlier runs learned of it, as far as that still applies to its entry. */
+export interface StoredServer extends ServerDefinition {
+  readonly managedBy: 'config' | 'api';
+  readonly grants: readonly string[];
+  readonly installation?: Installation;
+  readonly safety?: SafetyScore;
+  readonly survey?: Survey;
+}
+
+/** The only writer of the `servers` table. */
+export class ServerStore {
+  constructor(private readonly prisma: PrismaClient) {}
+
+  /** Brings the table in line with the config file, and returns every server to run. */
+  async sync(declared: Readonly<Record<string, ServerSpec>>): Promise<StoredServer[]> {
+    const { server } = this.prisma;
+    const names = Object.keys(declared);
+    const clash = await server.findFirst({ where: { managedBy: 'api', name: { in: names } } });
+    if (clash) {
+      throw new ConflictError(
+        `The config file declares "${clash.name}", which is also the name of a server added by API; rename it, or start without it and run: gatehouse server remove ${clash.name}`,
+      );
+    }
+    await this.prisma.$transaction([
+      server.createMany({ data: names.map((name) => ({ name, managedBy: 'config' })), skipDuplicates: true }),
+      server.updateMany({ where: { managedBy: 'config' }, data: { active: false } }),
+      server.updateMany({ where: { name: { in: names } }, data: { active: true } }),
+    ]);
+    const rows = await server.findMany({ where: { active: true } });
+    return rows.map((row) => restore(row, row.spec === null ? declared[row.name] : JSON.parse(row.spec)));
+  }
+
+  /**
+   * A name that the config file once used is free again, but its id and all that binds to it are not inherited.
+   * Its egress list is stored as grants, which can be changed later.
+   */
+  async add(name: string, spec: ServerSpec): Promise<StoredServer> {
+    const [, row] = await this.prisma.$transaction([
+      this.prisma.server.deleteMany({ where: { name, active: false } }),
+      this.prisma.server.create({
+        data: { name, managedBy: 'api', spec: JSON.stringify({ ...spec, egress: [] }), grants: spec.egress },
+      }),
+    ]);
+    return restore(row, { ...spec, egress: [] });
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.prisma.server.deleteMany({ where: { id } });
+  }
+
+  saveInstall(
+    server: ServerDefinition,
+    installation: Installation,
+    safety: SafetyScore | undefined,
+  ): Promise<void> {
+    return this.update(server.id, {
+      source: sourceKey(server.spec),
+      installation: JSON.stringify(installation),
+      safety: safety ? JSON.stringify(safety) : null,
+    });
+  }
+
+  saveSurvey({ id, spec }: ServerDefinition, survey: Survey): Promise<void> {
+    return this.update(id, { survey: writeJson(survey), surveyedWith: launchKey(spec) });
+  }
+
+  saveGrants(id: string, grants: readonly string[]): Promise<void> {
+    return this.update(id, { grants: [...grants] });
+  }
+
+  private async update(id: string, data: Partial<Row>): Promise<void> {
+    await this.prisma.server.updateMany({ where: { id }, data });
+  }
+}
+
+function restore(row: Row, entry: unknown): StoredServer {
+  const spec = serverSpecSchema.parse(entry);
+  const sameSource = row.source === sourceKey(spec);
+  const sameLaunch = row.surveyedWith === launchKey(spec);
+  return {
+    id: row.id,
+    name: row.name,
+    spec,
+    managedBy: row.managedBy === 'api' ? 'api' : 'config',
+    grants: row.grants,
+    installation: sameSource && row.installation ? (JSON.parse(row.installation) as Installation) : undefined,
+    safety: sameSource && row.safety ? (JSON.parse(row.safety) as SafetyScore) : undefined,
+    survey: sameLaunch && row.survey ? (parseJson(row.survey) as Survey) : undefined,
+  };
+}
+
+function sourceKey(spec: ServerSpec): string {
+  return digestOf({ ...sourceOf(spec) });
+}
+
+/** The parts of an entry that can change what a server lists. */
+function launchKey(spec: ServerSpec): string {
+  const { bin, args, env, headers, mounts, http } = spec;
+  return digestOf({ ...sourceOf(spec), bin, args, env, headers, mounts, http });
+}
