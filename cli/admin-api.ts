@@ -1,0 +1,103 @@
+import type { Command } from 'commander';
+import { locateDataFolder, readFileIfPresent } from '../core/config/data-folder.js';
+import { isLockHeld } from '../core/config/folder-lock.js';
+import type { ApiError } from '../core/model/api.js';
+import { codeOf, InputError, OperatorError } from '../core/model/errors.js';
+
+const DEADLINE_MS = 300_000;
+
+/** What a running gateway leaves in its data folder for commands on the same machine. */
+export interface LocalAccess {
+  readonly url: string;
+  readonly token: string;
+}
+
+export interface AdminOptions {
+  readonly data?: string;
+  readonly json?: boolean;
+}
+
+/** Declares a command that talks to a running gateway. */
+export function adminCommand(parent: Command, usage: string, description: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .option('--data <dir>', "the local gateway's data folder (or set GATEHOUSE_URL and GATEHOUSE_TOKEN)")
+    .option('--json', 'print one JSON value');
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+/** Joins a path, with every inserted value kept as one segment. */
+export function path(parts: TemplateStringsArray, ...values: string[]): string {
+  const dots = values.find((value) => /^\.{0,2}$/.test(value));
+  if (dots !== undefined) throw new InputError(`"${dots}" is not a valid name.`);
+  return String.raw(parts, ...values.map((value) => encodeURIComponent(value.toWellFormed())));
+}
+
+export class AdminApi {
+  private constructor(private readonly access: LocalAccess) {}
+
+  static async connect({ data }: AdminOptions): Promise<AdminApi> {
+    const { GATEHOUSE_URL: url, GATEHOUSE_TOKEN: token } = process.env;
+    if (url && data === undefined) {
+      if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+        throw new InputError('GATEHOUSE_URL must be an http or https URL.');
+      if (!token) throw new InputError('GATEHOUSE_URL is set, so GATEHOUSE_TOKEN must hold an api token.');
+      return new AdminApi({ url: new URL(url).origin, token: token.trim() });
+    }
+    const folder = locateDataFolder(data, process.env);
+    // After a crash the file remains, and its port may be someone else's by now.
+    const text = (await isLockHeld(folder)) ? await readFileIfPresent(folder.localAccess) : undefined;
+    if (text === undefined) {
+      throw new OperatorError(
+        `No gateway is running on the data folder ${folder.root}; start one with "gatehouse serve", or name another with --data or GATEHOUSE_URL.`,
+      );
+    }
+    const local = JSON.parse(text) as LocalAccess;
+    return new AdminApi(token && !url ? { ...local, token: token.trim() } : local);
+  }
+
+  get<T>(route: string, query: Readonly<Record<string, string | number | undefined>> = {}): Promise<T> {
+    const given = Object.entries(query).flatMap(([key, value]): [string, string][] =>
+      value === undefined ? [] : [[key, String(value)]],
+    );
+    return this.send('GET', `${route}?${new URLSearchParams(given).toString()}`);
+  }
+
+  async send<T>(method: string, route: string, body?: unknown): Promise<T> {
+    const response = await this.fetch(method, route, body);
+    return (
+      response.status === 204
+        ? undefined
+        : await response.json().catch(() => Promise.reject(this.notGatehouse(response)))
+    ) as T;
+  }
+
+  /** The successful response itself, for a body that is streamed. */
+  async fetch(method: string, route: string, body?: unknown): Promise<Response> {
+    const { url, token } = this.access;
+    const response = await fetch(`${url}/api/v1${route}`, {
+      method,
+      headers: {
+        authorization: `Bearer ${token}`,
+        ...(body === undefined ? {} : { 'content-type': 'application/json' }),
+      },
+      body: body === undefined ? undefined : JSON.stringify(body),
+      redirect: 'error',
+      signal: AbortSignal.timeout(DEADLINE_MS),
+    }).catch((error: Error) => {
+      throw new OperatorError(`Cannot reach the gateway at ${url} (${codeOf(error.cause) ?? error.name}).`);
+    });
+    if (response.ok) return response;
+    const failure = (await response.json().catch(() => undefined)) as Partial<ApiError> | undefined;
+    if (typeof failure?.error?.message !== 'string') throw this.notGatehouse(response);
+    throw new (response.status === 400 ? InputError : OperatorError)(failure.error.message);
+  }
+
+  private notGatehouse({ status }: Response): OperatorError {
+    return new OperatorError(`${this.access.url} answered HTTP ${status}, but not as a Gatehouse does.`);
+  }
+}

@@ -1,0 +1,163 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Command } from 'commander';
+import type { LogLine, ServerHosts, ServerStatus } from '../../core/model/api.js';
+import { OperatorError } from '../../core/model/errors.js';
+import { printable } from '../../core/text/printable.js';
+import { AdminApi, adminCommand, type AdminOptions, path } from '../admin-api.js';
+import { note, print, printJson, printList, shortTime } from '../output.js';
+import { addEntryOptions, type EntryOptions, entryFrom } from '../server-entry.js';
+import { describeServer, problemsOf, SERVER_COLUMNS } from '../server-formats.js';
+
+const POLL_MS = 250;
+const SETUP_DEADLINE_MS = 900_000;
+
+export function addServerCommands(program: Command): void {
+  const server = program.command('server').description('list, add and look after MCP servers');
+  const named = <Options extends AdminOptions>(
+    command: Command,
+    run: (api: AdminApi, name: string, options: Options, rest: string[]) => Promise<void>,
+  ): Command =>
+    command.action(async (name: string) => {
+      const options = command.opts<Options & Record<string, unknown>>();
+      await run(await AdminApi.connect(options), name, options, command.args.slice(1));
+    });
+
+  adminCommand(server, 'list', 'list the servers, with their state, sandbox and Safety score').action(
+    async (options: AdminOptions) => {
+      const servers = await (await AdminApi.connect(options)).get<ServerStatus[]>('/servers');
+      await printList(
+        servers,
+        options.json,
+        SERVER_COLUMNS,
+        'There are no servers. Add one with: gatehouse server add NAME --npm PACKAGE',
+      );
+      if (!options.json)
+        for (const status of servers)
+          for (const problem of problemsOf(status)) note(`\n${status.name}: ${problem}`);
+    },
+  );
+
+  named(
+    adminCommand(server, 'show <name>', "show one server's protections and Safety flags"),
+    async (api, name, { json }) => {
+      const status = await api.get<ServerStatus>(path`/servers/${name}`);
+      await (json ? printJson(status) : print(describeServer(status)));
+    },
+  );
+
+  named<AdminOptions & EntryOptions>(
+    addEntryOptions(
+      adminCommand(server, 'add <name> [args...]', 'add a server; its own arguments go after --'),
+    ),
+    async (api, name, options, args) => {
+      await api.send('POST', '/servers', { name, entry: entryFrom(options, args) });
+      await reportSetUp(api, name, options);
+    },
+  );
+
+  named(
+    adminCommand(server, 'remove <name>', 'remove a server; its calls stay on record'),
+    async (api, name, { json }) => {
+      await api.send('DELETE', path`/servers/${name}`);
+      return json ? printJson({ name }) : note(`Removed the server ${name}.`);
+    },
+  );
+
+  named(
+    adminCommand(server, 'restart <name>', "end a server's processes and list its tools again"),
+    async (api, name, options) => {
+      await api.send('POST', path`/servers/${name}/restart`);
+      await reportSetUp(api, name, options);
+    },
+  );
+
+  named(
+    adminCommand(server, 'upgrade <name>', 'install the newest version that its entry allows'),
+    async (api, name, options) => {
+      note(`${name}: looking for a newer version`);
+      await api.send('POST', path`/servers/${name}/upgrade`);
+      await reportSetUp(api, name, options);
+    },
+  );
+
+  named<AdminOptions & { follow?: boolean }>(
+    adminCommand(server, 'logs <name>', "print a server's recent output").option(
+      '-f, --follow',
+      'keep printing new lines',
+    ),
+    printLogs,
+  );
+
+  named(
+    adminCommand(server, 'hosts <name>', 'list the hosts that a server tried to reach'),
+    async (api, name, { json }) => {
+      await printHosts(name, await api.get<ServerHosts>(path`/servers/${name}/hosts`), json);
+    },
+  );
+
+  for (const [verb, method, description] of [
+    ['allow', 'PUT', 'let a server reach a host: NAME, *.SUFFIX, either with :PORT'],
+    ['disallow', 'DELETE', 'take such a grant back'],
+  ] as const) {
+    named(
+      adminCommand(server, `${verb} <name> <host>`, description),
+      async (api, name, { json }, [host = '']) => {
+        const hosts = await api.send<ServerHosts>(method, path`/servers/${name}/hosts/${host}`);
+        return json
+          ? printJson(hosts)
+          : note(`${name} may now reach: ${hosts.granted.join(', ') || 'nothing'}`);
+      },
+    );
+  }
+}
+
+async function reportSetUp(api: AdminApi, name: string, { json }: AdminOptions): Promise<void> {
+  const deadline = Date.now() + SETUP_DEADLINE_MS;
+  for (let shown: string | null = null; Date.now() < deadline; await sleep(POLL_MS)) {
+    const status = await api.get<ServerStatus>(path`/servers/${name}`);
+    if (status.progress !== null && status.progress !== shown) note(`${name}: ${(shown = status.progress)}`);
+    if (status.state === 'ready') return json ? printJson(status) : print(describeServer(status));
+    if (status.state === 'failed') {
+      throw new OperatorError(
+        `${status.error}\nThe gateway keeps trying. To give up: gatehouse server remove ${name}`,
+      );
+    }
+  }
+  throw new OperatorError(`${name} is still being set up; watch it with: gatehouse server list`);
+}
+
+async function printLogs(
+  api: AdminApi,
+  name: string,
+  { json, follow }: AdminOptions & { follow?: boolean },
+): Promise<void> {
+  for (let after = 0; ; await sleep(POLL_MS)) {
+    const lines = await api.get<LogLine[]>(path`/servers/${name}/logs`, { after });
+    if (json) return printJson(lines);
+    for (const { time, text } of lines)
+      await print(`${shortTime(time)}  ${printable(text.replaceAll('\t', '  '))}`);
+    if (!follow)
+      return lines.length === 0 ? note(`${name} has written nothing since the gateway started.`) : undefined;
+    after = lines.at(-1)?.number ?? after;
+  }
+}
+
+async function printHosts(name: string, hosts: ServerHosts, json: boolean | undefined): Promise<void> {
+  if (json) return printJson(hosts);
+  await printList(
+    hosts.attempts,
+    false,
+    {
+      HOST: ({ host }) => host,
+      PORT: ({ port }) => port,
+      ALLOWED: ({ allowed }) => allowed,
+      BLOCKED: ({ blocked }) => blocked,
+      LAST: ({ lastAttempt, lastReason }) =>
+        `${shortTime(lastAttempt)} ${lastReason ? `blocked: ${lastReason}` : 'allowed'}`,
+    },
+    `${name} has not tried to reach any host.`,
+  );
+  note(
+    `\nIt may reach: ${hosts.granted.join(', ') || 'nothing'}. Allow a host with: gatehouse server allow ${name} HOST`,
+  );
+}

@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { PRODUCT } from '../core/config/product.js';
+import { codeOf, InputError, OperatorError } from '../core/model/errors.js';
+import { printableLines } from '../core/text/printable.js';
+import { addAuditCommands } from './commands/audit.js';
+import { addDoctorCommand } from './commands/doctor.js';
+import { addSecretCommands } from './commands/secret.js';
+import { addServeCommand } from './commands/serve.js';
+import { addServerCommands } from './commands/server.js';
+import { addSignInCommand } from './commands/sign-in.js';
+import { addTokenCommands } from './commands/token.js';
+
+const FAILED = 1;
+const WRONG_USAGE = 2;
+
+const program = new Command('gatehouse')
+  .description('An MCP gateway: sandboxed servers, policy, confirmations and a record of every call.')
+  .version(PRODUCT.version)
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride();
+
+for (const add of [
+  addServeCommand,
+  addServerCommands,
+  addTokenCommands,
+  addSecretCommands,
+  addAuditCommands,
+  addSignInCommand,
+  addDoctorCommand,
+]) {
+  add(program);
+}
+
+// A reader such as `head` may stop early, which is no failure.
+process.stdout.on('error', (error) => process.exit(codeOf(error) === 'EPIPE' ? 0 : FAILED));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
+  else if (error instanceof OperatorError) {
+    process.stderr.write(`${printableLines(error.message)}\n`);
+    process.exitCode = error instanceof InputError ? WRONG_USAGE : FAILED;
+  } else throw error;
+}

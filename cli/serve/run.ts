@@ -1,0 +1,113 @@
+import { rm } from 'node:fs/promises';
+import type { Logger } from 'pino';
+import { createDataFolder, writePrivateFile } from '../../core/config/data-folder.js';
+import { lockDataFolder } from '../../core/config/folder-lock.js';
+import { connectionFromUrl, type Database, openDatabase } from '../../core/db/database.js';
+import { EmbeddedPostgres } from '../../core/db/embedded.js';
+import { messageOf } from '../../core/model/errors.js';
+import { Keys } from '../../core/secrets/keys.js';
+import { createLog } from '../../core/telemetry/log.js';
+import { Gateway } from '../../gateway/gateway.js';
+import { checkAddressIsFree } from '../../gateway/http/listen.js';
+import { newToken } from '../../gateway/identity/directory.js';
+import { scoreNpmPackage } from '../../scanner/score-package.js';
+import type { LocalAccess } from '../admin-api.js';
+import { checkMounts, createSandboxes, readGatewayId } from './sandboxes.js';
+import { readSettings, type ServeOptions, type Settings } from './settings.js';
+import { welcome } from './welcome.js';
+
+/** Registers what to undo at the end. The last one registered runs first. */
+type Defer = (cleanUp: () => Promise<unknown>) => void;
+
+/** Runs the gateway until it is told to stop. */
+export async function serve(options: ServeOptions): Promise<void> {
+  const settings = await readSettings(options, process.env);
+  const log = await createLog(process.env.GATEHOUSE_LOG_LEVEL || undefined);
+  const stop = stopSignal();
+  const cleanUps: Parameters<Defer>[0][] = [];
+  try {
+    await start(settings, log, stop, (cleanUp) => cleanUps.unshift(cleanUp));
+    if (!stop.aborted) await new Promise((resolve) => stop.addEventListener('abort', resolve));
+    log.info('Stopping');
+  } finally {
+    for (const cleanUp of cleanUps)
+      await cleanUp().catch((error: unknown) => log.error(`While stopping: ${messageOf(error)}`));
+    // Whatever a library still holds open must not keep a stopped gateway alive.
+    setTimeout(() => process.exit(), 500).unref();
+  }
+}
+
+async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: Defer): Promise<void> {
+  const { config, folder, env } = settings;
+  await createDataFolder(folder);
+  defer(await lockDataFolder(folder));
+  await checkAddressIsFree(config.listen);
+
+  const gatewayId = await readGatewayId(settings);
+  const sandboxes = createSandboxes(settings, log, {
+    gatewayId,
+    gatewayPort: () => gateway.port,
+    onEgress: (attempt) => gateway.audit.egress.record(attempt),
+  });
+  await checkMounts(settings, sandboxes);
+
+  const database = await startDatabase(settings, log, defer);
+  const gateway: Gateway = new Gateway({
+    config,
+    database,
+    sandboxes,
+    gatewayId,
+    env,
+    log,
+    keys: await Keys.load(database.prisma, folder, settings.keys),
+    scorePackage: async (kind, installation, signal) =>
+      kind === 'npm'
+        ? scoreNpmPackage(installation, { endpoints: config.scanner.endpoints, hostEnv: env, signal })
+        : undefined,
+  });
+  defer(() => gateway.stop());
+  await gateway.load();
+
+  const admin = await gateway.directory.ensureUser('admin', [], ['admin']);
+  const token = newToken('api');
+  gateway.directory.acceptForThisRun(admin, token);
+  if (settings.adminToken) gateway.directory.acceptForThisRun(admin, settings.adminToken);
+
+  await gateway.start();
+  await writePrivateFile(
+    folder.localAccess,
+    JSON.stringify({ url: gateway.localUrl, token } satisfies LocalAccess),
+  );
+  defer(() => rm(folder.localAccess, { force: true }));
+  sandboxes
+    .reap()
+    .catch((error: unknown) => log.warn(`Could not remove old containers: ${messageOf(error)}`));
+  log.info({ url: gateway.localUrl, data: folder.root }, 'Listening');
+  await welcome({ settings, gateway, sandboxes, prisma: database.prisma, admin, stop });
+}
+
+async function startDatabase(
+  { databaseUrl, folder }: Settings,
+  log: Logger,
+  defer: Defer,
+): Promise<Database> {
+  const embedded = databaseUrl === undefined ? await EmbeddedPostgres.start(folder.postgres, log) : undefined;
+  defer(async () => embedded?.stop());
+  const database = await openDatabase(embedded?.connection ?? connectionFromUrl(databaseUrl ?? ''), log);
+  defer(() => database.close());
+  return database;
+}
+
+/** npm passes Ctrl-C on as well, so a second signal within a moment is the same one. A later one means "now". */
+function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  let firstAt: number | undefined;
+  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+    process.on(signal, () => {
+      firstAt ??= performance.now();
+      if (performance.now() - firstAt > 1000) process.exit(1);
+      stop.abort();
+    });
+  }
+  return stop.signal;
+}

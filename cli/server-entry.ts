@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../core/model/errors.js';
+import { collect } from './admin-api.js';
+
+export interface EntryOptions {
+  readonly npm?: string;
+  readonly pypi?: string;
+  readonly image?: string;
+  readonly command?: string;
+  readonly url?: string;
+  readonly bin?: string;
+  readonly httpPort?: string;
+  readonly installScripts?: boolean;
+  readonly instances?: string;
+  readonly env?: string[];
+  readonly header?: string[];
+  readonly mount?: string[];
+  readonly egress?: string[];
+}
+
+export function addEntryOptions(command: Command): Command {
+  return command
+    .option('--npm <package>', 'an npm package, as NAME or NAME@VERSION')
+    .option('--pypi <package>', 'a Python package, as NAME or NAME==VERSION')
+    .option('--image <reference>', 'a container image')
+    .option('--command <program>', 'a program inside the sandbox')
+    .option('--url <url>', 'a remote server')
+    .option('--bin <program>', "which of a package's programs to run")
+    .option('--http-port <port>', 'where an image speaks HTTP inside its container')
+    .option('--install-scripts', "run the package's install scripts")
+    .option('--instances <sharing>', 'per-user (the default), shared or per-session')
+    .option('--env <name=value>', "a variable, such as 'KEY=${secret:my-key}' (repeatable)", collect)
+    .option('--header <name:value>', 'a header for a remote server (repeatable)', collect)
+    .option('--mount <from:to[:rw]>', 'a folder to show it, read-only without :rw (repeatable)', collect)
+    .option('--egress <host>', 'a host that it may reach (repeatable)', collect);
+}
+
+/** The entry as the config file would hold it. The gateway checks it. */
+export function entryFrom(options: EntryOptions, args: readonly string[]): object {
+  const { npm, pypi, image, command, url, bin, httpPort, installScripts, instances, egress } = options;
+  const asGiven = { npm, pypi, image, command, url, bin, installScripts, instances, egress, args };
+  return {
+    ...asGiven,
+    http: httpPort === undefined ? undefined : { port: Number(httpPort) },
+    env: pairsOf(options.env, /^([^=]+)=(.*)$/s, '--env takes NAME=VALUE.'),
+    headers: pairsOf(options.header, /^([^:=]+)[:=]\s*(.*)$/s, '--header takes "NAME: VALUE".'),
+    mounts: options.mount?.map(mountOf),
+  };
+}
+
+function pairsOf(texts: readonly string[] | undefined, shape: RegExp, usage: string): Record<string, string> {
+  return Object.fromEntries(
+    (texts ?? []).map((text) => {
+      const [, name, value = ''] = shape.exec(text) ?? [];
+      if (name === undefined) throw new InputError(usage);
+      return [name, value];
+    }),
+  );
+}
+
+function mountOf(text: string): object {
+  const [, from, to, mode] = /^(.+):(\/[^:]*)(?::(ro|rw))?$/.exec(text) ?? [];
+  if (from === undefined)
+    throw new InputError('--mount takes FROM:TO or FROM:TO:rw, such as ./work:/workspace:rw.');
+  return { from: resolve(from), to, write: mode === 'rw' };
+}

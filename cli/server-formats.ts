@@ -1,0 +1,40 @@
+import type { ServerStatus } from '../core/model/api.js';
+import { printableLines } from '../core/text/printable.js';
+import type { Columns } from './output.js';
+
+export const SERVER_COLUMNS: Columns<ServerStatus> = {
+  NAME: ({ name }) => name,
+  STATE: ({ state }) => state,
+  SANDBOX: sandboxOf,
+  SAFETY: ({ safety }) => (safety ? `${safety.score} ${safety.band}` : 'unscored'),
+  TOOLS: ({ tools }) => tools,
+  SOURCE: ({ source }) => `${source.kind} ${source.reference}`,
+};
+
+function sandboxOf({ source, sandbox, mechanism }: ServerStatus): string | null {
+  if (source.kind === 'url') return 'remote';
+  return sandbox === null || sandbox === 'none' ? sandbox : `${sandbox} (${mechanism})`;
+}
+
+export function problemsOf({ error, warnings }: ServerStatus): string[] {
+  return error === null ? [...warnings] : [error, ...warnings];
+}
+
+export function describeServer(status: ServerStatus): string {
+  const { name, state, source, version, protections, tools, safety } = status;
+  const facts: [label: string, value: string | null | undefined][] = [
+    ['Source', `${source.kind} ${source.reference}${version ? `, installed at ${version}` : ''}`],
+    ['Sandbox', sandboxOf(status)],
+    ['Protections', protections.join(', ')],
+    ['Tools', String(tools)],
+    ['Safety', safety ? `${safety.score} (${safety.band}), at worst ${safety.floor}` : 'unscored'],
+    ...(safety?.flags ?? []).map(({ id, penalty, evidence }): [string, string] => [
+      '',
+      `-${penalty} ${id}: ${evidence}`,
+    ]),
+    ['Not known', safety?.unknown.join(', ')],
+    ...problemsOf(status).map((problem): [string, string] => ['Note', problem]),
+  ];
+  const lines = facts.filter(([, value]) => value).map(([label, value]) => `  ${label.padEnd(13)}${value}`);
+  return printableLines([`${name} is ${state}.`, ...lines].join('\n'));
+}
