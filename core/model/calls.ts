@@ -4,6 +4,11 @@ export type Decision = (typeof DECISIONS)[number];
 export const OUTCOMES = ['ok', 'error', 'cancelled', 'unknown'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+export type Effect = 'allow' | 'confirm' | 'approve' | 'deny';
+
+/** How much of a payload the record holds. It is `whole` also where redaction found nothing to hide. */
+export type PayloadState = 'whole' | 'redacted' | 'truncated' | 'erased' | 'not-kept';
+
 /** One call, with its latest decision. */
 export interface CallRecord {
   readonly id: string;
@@ -23,6 +28,13 @@ export interface CallRecord {
   /** A stable code for why it was denied, such as `policy`, `declined` or `unknown-tool`. */
   readonly reason: string | null;
   readonly rules: readonly string[];
+  /** What policy said, where the call got that far. */
+  readonly effect: Effect | null;
+  readonly policyVersion: number | null;
+  /** What rules in monitor mode would have done, as `RULE:EFFECT`. */
+  readonly monitored: readonly string[];
+  /** The second people who approved it. */
+  readonly approvedBy: readonly string[];
   /** Who consented, where a rule asked. */
   readonly confirmedBy: string | null;
   readonly safetyScore: number | null;
@@ -33,6 +45,7 @@ export interface CallRecord {
   readonly argumentsText: string | null;
   /** Set where `argumentsText` is only the start of longer arguments. */
   readonly argumentsTruncated: boolean;
+  readonly argumentsState: PayloadState;
 }
 
 export interface CallPage {

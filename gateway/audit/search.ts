@@ -37,6 +37,9 @@ export const callQuerySchema = z.strictObject({
 
 export type CallQuery = z.output<typeof callQuerySchema>;
 
+/** What calls can be picked by. */
+export type CallFilters = Partial<Omit<CallQuery, 'limit' | 'cursor'>>;
+
 export async function searchCalls(prisma: PrismaClient, query: CallQuery): Promise<CallPage> {
   const { rule, outcome, since, until, limit, cursor, ...exact } = query;
   const rows = await prisma.call.findMany({
@@ -90,6 +93,11 @@ function toRecord(row: Row): CallRecord {
     reason,
     rules,
     confirmedBy,
+    effect: null,
+    policyVersion: null,
+    monitored: [],
+    approvedBy: [],
+    argumentsState: row.argumentsTruncated ? 'truncated' : 'whole',
     safetyScore,
     // An allowed call with no outcome is still running, or the gateway died while it was.
     outcome: (row.outcome as Outcome | null) ?? (row.decision === 'allowed' ? 'unknown' : null),
