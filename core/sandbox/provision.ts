@@ -7,6 +7,7 @@ import type { DriverChoice } from './driver-choice.js';
 import type { Account, Driver, Runner, SandboxPlan } from './driver.js';
 import { Installer } from './install/installer.js';
 import { NpmSource } from './install/npm.js';
+import type { PackageSource } from './install/package-source.js';
 import { PypiSource } from './install/pypi.js';
 import type { InstallStore } from './install/store.js';
 import { UnconfinedDriver } from './unconfined.js';
@@ -45,7 +46,11 @@ export class Provisioner {
       }
       case 'npm':
       case 'pypi': {
-        const source = new (kind === 'npm' ? NpmSource : PypiSource)(reference, spec, this.#options);
+        const source: PackageSource = new (kind === 'npm' ? NpmSource : PypiSource)(
+          reference,
+          spec,
+          this.#options,
+        );
         const chosen = await this.#choose(spec, source.runner, mounts, options);
         const { installation, mount, commandLine } = await this.#installer.provide({
           ...options,
@@ -56,6 +61,7 @@ export class Provisioner {
         const [command = '', ...args] = [...commandLine, ...spec.args];
         return {
           ...chosen,
+          warnings: [...chosen.warnings, ...(source.warnings?.(installation) ?? [])],
           program: { runner: source.runner, command },
           args,
           mounts: [mount, ...mounts],

@@ -16,6 +16,7 @@ import {
   importImage,
   nodeRunnerImage,
 } from '../support/docker.js';
+import { imageRegistry } from '../support/image-registry.js';
 import { namespacesAvailable } from '../support/namespaces.js';
 import { createHarness, processesWith, root } from './harness.js';
 import { webListener } from './listeners.js';
@@ -166,6 +167,23 @@ describe.skipIf(!dockerAvailable)('an image', () => {
       get({ path: '/mcp', createConnection: () => socket }, (response) => resolve(text(response))),
     );
     expect(body).toBe('/mcp');
+  });
+
+  test('is pulled with progress, and pulled again by its digest where it is missing', async () => {
+    const { prepare, progress } = await createHarness('Docker');
+    const image = `${await imageRegistry()}/tool`;
+    const locked = (await prepare({ image })).installation;
+    expect(progress).toEqual([`pulling ${image}`, `pulling ${image}: layer 1 done`]);
+
+    await dockerClient().getImage(image).remove();
+    await prepare({ image }, { locked });
+    const { RepoDigests } = await dockerClient().getImage(`${image}@${locked?.digest}`).inspect();
+    expect(RepoDigests).toEqual([`${image}@${locked?.digest}`]);
+
+    const upgraded = (await prepare({ image })).installation;
+    expect(upgraded?.digest).not.toBe(locked?.digest);
+    for (const digest of [locked?.digest, upgraded?.digest])
+      await dockerClient().getImage(`${image}@${digest}`).remove({ force: true });
   });
 
   test('that cannot be pulled is named, with the remedy', async () => {

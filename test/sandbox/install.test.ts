@@ -108,7 +108,9 @@ describe.for([docker, bubblewrap])('$mechanism', ({ mechanism, available }) => {
       });
       const spec = { npm: '@team/tool@1.0.0', env: { SECRET: secret }, egress: [elsewhere.address] };
 
-      expect(await outputOf(await prepare(spec))).toBe('ENOENT EROFS');
+      const withoutScripts = await prepare(spec);
+      expect(await outputOf(withoutScripts)).toBe('ENOENT EROFS');
+      expect(withoutScripts.confinement.warnings.join()).toContain('scripts of @team/tool were not run');
       const report = await outputOf(await prepare({ ...spec, installScripts: true }));
       expect(report).toContain('Gatehouse blocked');
       expect(report).toContain('npm_config_registry');

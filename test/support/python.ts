@@ -36,14 +36,19 @@ export function pythonRunnerImage(): Promise<string> {
 /** A simple index (PEP 503) on loopback for one test, behind a password. */
 export async function pythonIndex(password: string) {
   const files = new Map<string, Buffer>();
+  const sidecars = new Map<string, string>();
   const listener = await webListener((request, response) => {
     const [, kind, name = ''] = (request.url ?? '').split('/');
     if (request.headers.authorization !== `Basic ${btoa(`reader:${password}`)}`)
       return void response.writeHead(401).end();
-    if (kind === 'files') return void response.end(files.get(name));
+    if (kind === 'files') return void response.end(files.get(name) ?? sidecars.get(name));
+    const metadata = (file: string) => (sidecars.has(`${file}.metadata`) ? 'data-core-metadata="true"' : '');
     const links = [...files]
       .filter(([file]) => file.startsWith(`${name.replaceAll('-', '_')}-`))
-      .map(([file, bytes]) => `<a href="../../files/${file}#sha256=${sha256(bytes)}">${file}</a>`);
+      .map(
+        ([file, bytes]) =>
+          `<a href="../../files/${file}#sha256=${sha256(bytes)}" ${metadata(file)}>${file}</a>`,
+      );
     response.writeHead(links.length > 0 ? 200 : 404, { 'content-type': 'text/html' }).end(links.join('\n'));
   });
 
@@ -51,20 +56,24 @@ export async function pythonIndex(password: string) {
   async function publish(name: string, version: string, code: string, requires: string[] = []) {
     const module = name.replaceAll('-', '_');
     const info = `${module}-${version}.dist-info`;
+    const metadata = [
+      'Metadata-Version: 2.1',
+      `Name: ${name}`,
+      `Version: ${version}`,
+      ...requires.map((other) => `Requires-Dist: ${other}`),
+      '',
+    ].join('\n');
     const wheel = await zip({
       [`${module}.py`]: `VERSION = "${version}"\ndef main():\n    ${code}\n`,
-      [`${info}/METADATA`]: [
-        'Metadata-Version: 2.1',
-        `Name: ${name}`,
-        `Version: ${version}`,
-        ...requires.map((other) => `Requires-Dist: ${other}`),
-        '',
-      ].join('\n'),
+      [`${info}/METADATA`]: metadata,
       [`${info}/WHEEL`]: 'Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n',
       [`${info}/entry_points.txt`]: `[console_scripts]\n${name} = ${module}:main\n`,
       [`${info}/RECORD`]: '',
     });
-    files.set(`${module}-${version}-py3-none-any.whl`, wheel);
+    const file = `${module}-${version}-py3-none-any.whl`;
+    files.set(file, wheel);
+    // Some indexes offer metadata beside a wheel (PEP 658) and some do not, so this one does both.
+    if (requires.length > 0) sidecars.set(`${file}.metadata`, metadata);
     return `sha256:${sha256(wheel)}`;
   }
 

@@ -28,6 +28,8 @@ const lockSchema = z.object({
     z.object({
       version: z.string().optional(),
       integrity: z.string().optional(),
+      hasInstallScript: z.boolean().optional(),
+      optional: z.boolean().optional(),
       dependencies: z.record(z.string(), z.string()).optional(),
     }),
   ),
@@ -77,6 +79,17 @@ export class NpmSource implements PackageSource {
     return locked ?? { name, version, digest: integrity, lock };
   }
 
+  warnings({ lock }: Installation): string[] {
+    if (this.#spec.installScripts || lock === null) return [];
+    const skipped = Object.entries(lockSchema.parse(JSON.parse(lock)).packages)
+      .filter(([, { hasInstallScript, optional }]) => hasInstallScript && !optional)
+      .map(([path]) => path.replace(/^.*node_modules\//, ''));
+    if (skipped.length === 0) return [];
+    return [
+      `The install scripts of ${skipped.join(', ')} were not run. If the server needs them, set "installScripts: true".`,
+    ];
+  }
+
   async commandLine(folder: string, root: string): Promise<string[]> {
     const { name } = this.#package;
     const home = `node_modules/${name}`;
@@ -105,8 +118,8 @@ export class NpmSource implements PackageSource {
       npm_config_update_notifier: 'false',
       npm_config_logs_max: '0',
       npm_config_loglevel: 'error',
-      // The mirror has tried again already.
-      npm_config_fetch_retries: '0',
+      npm_config_fetch_retries: '1',
+      npm_config_fetch_retry_mintimeout: '300',
     };
     const fullArgs = [...args, '--prefix', workshop.root];
     try {

@@ -43,6 +43,8 @@ export interface PackageSource {
   readonly reference: string;
   mirror(host: string, signal: AbortSignal): Promise<Mirror>;
   install(workshop: Workshop, locked: Installation | undefined): Promise<Installation>;
+  /** What the admin should know about an install, each with its remedy. */
+  warnings?(installation: Installation): string[];
   /** The command line of an install that lies in `folder` and is seen at `root`. */
   commandLine(folder: string, root: string): Promise<string[]>;
 }

@@ -38,7 +38,7 @@ export class PypiSource implements PackageSource {
         UV_DEFAULT_INDEX: workshop.registryUrl,
         UV_CACHE_DIR: workshop.cache,
         UV_PYTHON_DOWNLOADS: 'never',
-        UV_HTTP_RETRIES: '0',
+        UV_HTTP_RETRIES: '1',
         UV_HTTP_TIMEOUT: '300',
       });
     // Building a source distribution runs its code, which is Python's install script.

@@ -6,7 +6,7 @@ import { codeOf } from '../../model/errors.js';
 export type RegistryResponse = Awaited<ReturnType<typeof registryFetch>>;
 
 const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
-const REQUEST_MS = 60_000;
+const SILENCE_MS = 30_000;
 
 export class RegistryError extends Error {
   override readonly name: string = 'RegistryError';
@@ -29,8 +29,8 @@ export async function fetchFromRegistry(
   const settings = {
     ...options,
     signal: AbortSignal.any([signal]),
-    timeout: REQUEST_MS,
-    retry: { retries: 2, minTimeout: 300 },
+    timeout: SILENCE_MS,
+    retry: { retries: 1, minTimeout: 300 },
   };
   return fetch(url.href, settings).catch((error: unknown) => {
     const status = error instanceof Error && 'statusCode' in error ? Number(error.statusCode) : undefined;

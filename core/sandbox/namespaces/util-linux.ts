@@ -9,6 +9,9 @@ export const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/s
 
 const ISOLATION = ['--mount', '--net', '--pid', '--ipc', '--uts', '--cgroup', '--fork', '--kill-child'];
 
+/** The SIOCSIFFLAGS request, since a minimal Debian has Perl but not `ip`. */
+const LOOPBACK_UP = 'socket(S, 2, 2, 0) && ioctl(S, 0x8914, $flags = pack("a16 s x22", "lo", 9)) or exit 1';
+
 /**
  * Runs as process 1 of the new namespaces. Its arguments are the new root, then steps of three words
  * each, then "--" and the command, so no path is ever read as shell code. It stays on to reap orphans.
@@ -21,8 +24,8 @@ mount -n -t tmpfs -o mode=755,nosuid,nodev root "$root"
 mkdir "$root/proc" "$root/.host"
 mount -n -t proc -o nosuid,nodev,noexec proc "$root/proc"
 echo sandbox 2>/dev/null >"$root/proc/sys/kernel/hostname" || true
-ip link set lo up 2>/dev/null || {
-  mount -n -t sysfs sysfs "$root/.host"; echo 9 >"$root/.host/class/net/lo/flags"; umount -n "$root/.host"
+ip link set lo up 2>/dev/null || perl -e '${LOOPBACK_UP}' 2>/dev/null || {
+  echo 'could not bring up the loopback interface; install iproute2' >&2; exit 1
 }
 while [ "$1" != -- ]; do
   to=$root$3
