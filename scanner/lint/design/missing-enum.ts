@@ -1,0 +1,43 @@
+import { hasKeyword, hasType, type Parameter } from '../parameters.js';
+import { oneOf, phrases } from '../text/phrases.js';
+import { plainText } from '../text/plain.js';
+import { type DesignRule, eachParameter } from './rule.js';
+
+const VALUE = `'?[\\w.+-]{1,30}'?`;
+const QUOTED_VALUE = `'[\\w.+-]{1,30}'`;
+const SERIES = `${VALUE}(?:,| or| ?[|/]) ?${VALUE}`;
+
+const CHOICES = phrases(
+  `${oneOf('one of, either, (?:valid|allowed|possible|supported|accepted|available) (?:values|options), options, choices')}(?: are| is| the following)?:? [(\\[]?(?:- )?${SERIES}`,
+  `${QUOTED_VALUE},? or ${QUOTED_VALUE}`,
+  `${QUOTED_VALUE}, ${QUOTED_VALUE}, ${QUOTED_VALUE}`,
+  `[:(] ?${VALUE}(?:, ${VALUE}){0,12},? or ${VALUE}(?=[.)]|$)`,
+  `\\(${VALUE}(?:(?:, | ?\\| ?)${VALUE}){2,12}\\)`,
+);
+
+/** Examples, and strings that hold several values, are not a closed choice. */
+const OPEN_ENDED = phrases(`e\\.?g|examples?|such as|like|etc|separated|\\.\\.\\.`);
+
+/** A list of choices comes early in a description. */
+const MAX_READ = 1000;
+
+function listsChoices({ description }: Parameter): boolean {
+  const text = plainText(description.slice(0, MAX_READ).replaceAll(/["`]/g, "'"));
+  return CHOICES.test(text) && !OPEN_ENDED.test(text);
+}
+
+export const missingEnum: DesignRule = {
+  id: 'missing-enum',
+  dimension: 'schemaClarity',
+  severity: 'medium',
+  points: 30,
+  reason: 'A choice typed as an open string becomes a guess, then an error, then a retry.',
+  fix: 'List the allowed values in "enum".',
+  check: eachParameter(
+    'The description lists choices, but any string is accepted, for',
+    (parameter) =>
+      hasType(parameter, 'string') &&
+      !hasKeyword(parameter, 'enum', 'const', 'pattern', 'format') &&
+      listsChoices(parameter),
+  ),
+};
