@@ -95,7 +95,7 @@ export function CallDetailsPage(): ReactElement {
 
   /** Going back, where there is a way back, keeps the list's filters and page. */
   function returnToList(event: MouseEvent): void {
-    if (!openedFromList) return;
+    if (!openedFromList || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     navigate(-1);
   }

@@ -4,9 +4,10 @@ import { Button, Stack } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useListContext, useLocation, useNavigate } from 'react-admin';
 
-/** It sits beside react-admin's own parameters, which a change of filter rewrites: so that starts from the newest again. */
+/** On a change of filter react-admin keeps `cursor` in the address but resets `page`, so page 1 ignores it. */
 export function useCursor(): string | null {
-  return new URLSearchParams(useLocation().search).get('cursor');
+  const query = new URLSearchParams(useLocation().search);
+  return Number(query.get('page')) > 1 ? query.get('cursor') : null;
 }
 
 export function CursorPaging(): ReactElement | null {
@@ -18,10 +19,11 @@ export function CursorPaging(): ReactElement | null {
   // Cursors lead only to older calls, so the way back is kept in the browser's history entry.
   const trail: (string | null)[] = state?.trail ?? [];
 
-  function open(page: string | null, pagesBefore: (string | null)[]): void {
+  function open(target: string | null, pagesBefore: (string | null)[]): void {
     const query = new URLSearchParams(search);
-    if (page === null) query.delete('cursor');
-    else query.set('cursor', page);
+    query.set('page', String(target === null ? 1 : pagesBefore.length + 1));
+    if (target === null) query.delete('cursor');
+    else query.set('cursor', target);
     navigate({ pathname, search: `?${query}` }, { state: { trail: pagesBefore, _scrollToTop: true } });
   }
 

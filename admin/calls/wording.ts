@@ -25,7 +25,20 @@ export const OUTCOMES: Record<Outcome, Status & { readonly meaning: string }> = 
 const REASONS = new Map([
   ['policy', 'Policy forbids it'],
   ['declined', 'The user declined'],
+  ['cannot-confirm', 'The client could not ask'],
+  ['cancelled', 'Cancelled before sending'],
+  ['unknown-method', 'No such method'],
   ['unknown-tool', 'No such tool'],
+  ['unknown-prompt', 'No such prompt'],
+  ['unknown-resource', 'No such resource'],
+  ['invalid-request', 'Malformed request'],
+  ['invalid-arguments', 'Invalid arguments'],
+  ['invalid-state', 'Invalid continuation'],
+  ['definition-changed', 'The tool had changed'],
+  ['missing-capability', 'The client lacks a capability'],
+  ['overloaded', 'Too many calls at once'],
+  ['unavailable', 'The server was unavailable'],
+  ['fault', 'A fault in the gateway'],
 ]);
 
 /** Why it was denied, or who let it through. A code with no wording here shows as it is. */

@@ -1,6 +1,6 @@
 import CheckIcon from '@mui/icons-material/CheckCircleOutlined';
 import MissingIcon from '@mui/icons-material/RemoveCircleOutlined';
-import { Alert, Box, Stack, Typography } from '@mui/material';
+import { Box, Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { ServerStatus } from '../../core/model/api.js';
 import { Section } from '../components/section.js';
@@ -43,11 +43,6 @@ export function SandboxSection({ server }: { server: ServerStatus }): ReactEleme
       action={<StatusChip label={sandboxOf(server)} tone={unconfined ? 'warning' : 'neutral'} />}
     >
       <Typography color="textSecondary">{summaryOf(server)}</Typography>
-      {server.warnings.map((warning) => (
-        <Alert key={warning} severity="warning">
-          {warning}
-        </Alert>
-      ))}
       {server.sandbox !== null && !unconfined && <Protections inForce={server.protections} />}
     </Section>
   );

@@ -12,7 +12,7 @@ import { StatusChip } from '../components/status-chip.js';
 import { TwoLines } from '../components/two-lines.js';
 import { BANDS, countOf, sandboxOf, SOURCES, STATES } from './wording.js';
 
-const EXAMPLE = 'servers:\n  memory:\n    npm: "@modelcontextprotocol/server-memory"';
+const EXAMPLE = 'gatehouse server add memory --npm @modelcontextprotocol/server-memory';
 
 const Column = DataTable.Col<ServerStatus>;
 
@@ -77,8 +77,8 @@ function compact(server: ServerStatus): ReactElement {
 export function ServerList(): ReactElement {
   const empty = (
     <EmptyState title="No servers yet" action={<CodeBlock>{EXAMPLE}</CodeBlock>}>
-      Name one in the config file and restart the gateway. It is installed, scored and sandboxed, and then
-      appears here.
+      Add one with this command, or name it in the config file. It is installed, scored and sandboxed, and
+      then appears here.
     </EmptyState>
   );
   return (

@@ -67,6 +67,11 @@ export function ServerPage(): ReactElement {
       )}
       {server && (
         <>
+          {server.warnings.map((warning) => (
+            <Alert key={warning} severity="warning">
+              {warning}
+            </Alert>
+          ))}
           <Columns>
             <SafetySection server={server} />
             <Details server={server} />
