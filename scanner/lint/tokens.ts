@@ -1,12 +1,38 @@
 import type { Json } from '../../core/json/value.js';
 import { walkDefinition } from './text/walk.js';
 
+/**
+ * What each kind of piece costs on average, fitted by least squares to the o200k_base tokenizer on real
+ * manifests. A real tokenizer needs a large vocabulary in memory, and is exact for one family of models only.
+ */
+const PIECES: readonly (readonly [piece: RegExp, tokens: number])[] = [
+  [/[A-Z]?[a-z]{1,12}|[A-Z]{1,4}/g, 1.04],
+  [/\d{1,3}/g, 1.57],
+  [/[!-/:-@[-`{-~]{1,3}/g, 0.76],
+  [/[\n\t]| {2,16}/g, 1.2],
+  // Accented letters and other alphabets, then ideographs and emoji.
+  [/[\u0080-\u2e7f]/g, 0.41],
+  [/[\u2e80-\uffff]/g, 0.68],
+];
+
+/** The quotes, colon, comma and brackets around a value. */
+const PER_VALUE = 1.67;
+
 /** An estimate of the tokens in a definition written as compact JSON, icons aside. */
 export function estimateTokens(definition: Json | undefined): number {
-  let characters = 0;
+  const strings: string[] = [];
+  let values = 0;
   for (const { key, value } of walkDefinition(definition)) {
-    if (typeof key === 'string') characters += key.length + 3;
-    characters += typeof value === 'string' ? value.length + 3 : 3;
+    values++;
+    if (typeof key === 'string') strings.push(key);
+    if (typeof value === 'string') strings.push(value);
   }
-  return Math.round(characters / 4.38);
+  // NUL belongs to no piece, so it keeps the strings apart and costs nothing.
+  const text = strings.join('\0');
+  return Math.round(
+    PIECES.reduce(
+      (sum, [piece, tokens]) => sum + (text.match(piece)?.length ?? 0) * tokens,
+      values * PER_VALUE,
+    ),
+  );
 }

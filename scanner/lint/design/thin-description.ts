@@ -1,3 +1,4 @@
+import { asString } from '../../../core/json/value.js';
 import { quoted } from '../../../core/text/printable.js';
 import { type DesignRule, eachTool } from './rule.js';
 
@@ -11,9 +12,9 @@ export const thinDescription: DesignRule = {
   points: 40,
   reason: 'A few words that restate the name do not tell a model when to use the tool.',
   fix: 'Add when to use the tool, and what it needs.',
-  check: eachTool(({ description }) =>
+  check: eachTool(({ description, definition }) =>
     description !== '' && Buffer.byteLength(description) < SHORTEST
-      ? `The description is only ${quoted(description)}.`
+      ? `The description is only ${quoted(asString(definition.description)?.trim() ?? '')}.`
       : undefined,
   ),
 };
