@@ -24,7 +24,16 @@ test.each([
   [{ deprecated: true }, { deprecation: 'no reason given' }],
   [{ deprecated: '' }, { deprecation: null }],
   [{ deprecated: false }, { deprecation: null }],
-  [{ hasInstallScript: true }, { installScripts: undefined }],
+  [{ hasInstallScript: true }, { installScripts: undefined, hasInstallScripts: true }],
+  [{ scripts: { install: 'make' } }, { hasInstallScripts: true }],
+  [{ scripts: { test: 'vitest' } }, { hasInstallScripts: false }],
+  [
+    { description: 'Notes', readme: '# Notes' },
+    { hasDescription: true, hasReadme: true },
+  ],
+  [{ readme: 'ERROR: No README data found!' }, { hasDescription: false, hasReadme: false }],
+  [{ keywords: 'mcp, notes' }, { keywords: ['mcp', 'notes'] }],
+  [{ keywords: ['mcp', 7] }, { keywords: ['mcp'] }],
 ])('%j reads as %j', (manifest, facts) => {
   expect(read(manifest)).toMatchObject(facts);
 });
@@ -36,22 +45,26 @@ test('only scripts that an install runs are read', () => {
 
 test("a trimmed mirror's silence on deprecation proves nothing", () => {
   const time = { '1.0.0': '2026-01-01T00:00:00Z' };
-  expect(read({}, { time })).toMatchObject({ deprecation: undefined, lastActivity: new Date(time['1.0.0']) });
+  expect(read({}, { time })).toMatchObject({
+    deprecation: undefined,
+    releasedAt: '2026-01-01T00:00:00.000Z',
+  });
   expect(read({ deprecated: 'Use v2' }, { time })).toMatchObject({ deprecation: 'Use v2' });
 });
 
 test.each([undefined, {}, { '1.0.0': 'soon' }, { modified: '2026-01-01T00:00:00Z' }])(
   'activity is unknown with time %j',
   (time) => {
-    expect(read({}, { time })).toMatchObject({ lastActivity: undefined });
+    expect(read({}, { time })).toMatchObject({ releasedAt: undefined });
   },
 );
 
 test.each([
   ['1.0.0', 'MIT', '2025-01-01'],
   ['3.0.0-beta', 'BSD', '2026-01-01'],
-  ['9.9.9', 'ISC', '2025-01-01'],
-  ['constructor', 'ISC', '2025-01-01'],
+  ['latest', 'ISC', '2025-01-01'],
+  ['^1', 'MIT', '2025-01-01'],
+  ['*', 'ISC', '2025-01-01'],
 ])('version %s has the licence %s and was last active on %s', (version, license, day) => {
   const packument = {
     'dist-tags': { latest: '2.0.0' },
@@ -63,7 +76,14 @@ test.each([
     },
     versions: { '1.0.0': { license: 'MIT' }, '2.0.0': { license: 'ISC' }, '3.0.0-beta': { license: 'BSD' } },
   };
-  expect(readPackument(packument, version)).toMatchObject({ license, lastActivity: new Date(day) });
+  expect(readPackument(packument, version)).toMatchObject({
+    license,
+    releasedAt: new Date(day).toISOString(),
+  });
+});
+
+test.each(['9.9.9', '^2', 'next', 'constructor', '__proto__'])('%s is not among its versions', (wanted) => {
+  expect(readPackument(healthyPackument('notes'), wanted)).toBeNull();
 });
 
 test('no value in any field stops a listed version from being read', () => {
@@ -79,6 +99,8 @@ test('no value in any field stops a listed version from being read', () => {
     'deprecated',
     'time',
     'dist-tags',
+    'keywords',
+    'readme',
   );
   fc.assert(
     fc.property(fc.dictionary(field, fc.jsonValue()), (junk) => {

@@ -1,30 +1,10 @@
-import { z } from 'zod';
-import type { SafetyFacts } from '../scores/safety-facts.js';
-
-export type PackumentFacts = Omit<SafetyFacts, 'name' | 'archived' | 'weeklyDownloads'>;
+import maxSatisfying from 'semver/ranges/max-satisfying.js';
+import { type Fields, fieldsOf, isFields, latestOf, tagsOf, textOf } from './fields.js';
+import type { Release } from './release.js';
 
 const INSTALL_HOOKS = ['preinstall', 'install', 'postinstall'];
-
-const fields = z.record(z.string(), z.unknown());
-type Fields = z.output<typeof fields>;
-
-/** Publishers have put every kind of value in every field, so one of the wrong kind counts as absent. */
-function fieldsOf(value: unknown): Fields {
-  return fields.safeParse(value).data ?? {};
-}
-
-/** The text of a field that may be a string, an object with one of `keys`, or a list of either. */
-function textOf(value: unknown, ...keys: string[]): string | null {
-  const texts = [value].flat().flatMap((item) => [item, ...keys.map((key) => fieldsOf(item)[key])]);
-  return texts.find((text): text is string => typeof text === 'string' && text.trim() !== '') ?? null;
-}
-
-function lastRelease(times: Fields, versions: readonly (string | null)[]): Date | undefined {
-  const dates = versions
-    .map((version) => Date.parse(textOf(times[version ?? '']) ?? ''))
-    .filter((date) => !Number.isNaN(date));
-  return dates.length === 0 ? undefined : new Date(Math.max(...dates));
-}
+/** What npm stores for a package that has none. */
+const NO_README = 'ERROR: No README data found!';
 
 function deprecationOf(manifest: Fields, packument: Fields): string | null | undefined {
   const notice = manifest.deprecated === true ? 'no reason given' : textOf(manifest.deprecated);
@@ -44,31 +24,50 @@ function installScriptsOf(manifest: Fields): Record<string, string> | undefined 
   );
 }
 
-/**
- * Reads one version out of a registry's document for a package, or its latest where a mirror lacks
- * that version. Null where the document has neither.
- */
-export function readPackument(document: unknown, version: string): PackumentFacts | null {
-  const packument = fieldsOf(document);
+/** The version that npm would install for a version, a tag or a range. */
+function resolve(packument: Fields, wanted: string): string | null {
   const versions = fieldsOf(packument.versions);
-  const latest = textOf(fieldsOf(packument['dist-tags']).latest);
-  const judged = [version, latest].find((name) => name !== null && fields.safeParse(versions[name]).success);
-  if (judged === undefined || judged === null) return null;
+  const tags = fieldsOf(packument['dist-tags']);
+  const exists = (version: string | null): boolean =>
+    version !== null && Object.hasOwn(versions, version) && isFields(versions[version]);
+  const candidates = (): (string | null)[] => [
+    textOf(tags[wanted]),
+    maxSatisfying([textOf(tags.latest) ?? ''], wanted),
+    maxSatisfying(Object.keys(versions), wanted),
+  ];
+  return exists(wanted) ? wanted : (candidates().find(exists) ?? null);
+}
 
-  const manifest = fieldsOf(versions[judged]);
+/** Reads one version out of a registry's document for a package. Null where it lists no such version. */
+export function readPackument(document: unknown, wanted: string): Release | null {
+  const packument = fieldsOf(document);
+  const version = resolve(packument, wanted);
+  if (version === null) return null;
+
+  const manifest = fieldsOf(fieldsOf(packument.versions)[version]);
   const declared = (key: string, ...parts: string[]): string | null =>
     textOf(manifest[key], ...parts) ?? textOf(packument[key], ...parts);
+  const times = fieldsOf(packument.time);
+  const installScripts = installScriptsOf(manifest);
+  const programs = [
+    manifest.bin,
+    ...Object.values(fieldsOf(manifest.bin)),
+    fieldsOf(manifest.directories).bin,
+  ];
 
   return {
-    deprecation: deprecationOf(manifest, packument),
-    installScripts: installScriptsOf(manifest),
+    version,
     // Not `time.modified`, which moves without any release, for example when an owner changes.
-    lastActivity: lastRelease(fieldsOf(packument.time), [latest, judged]),
+    releasedAt: latestOf([times[version], times[resolve(packument, 'latest') ?? version]]),
+    deprecation: deprecationOf(manifest, packument),
+    hasInstallScripts: manifest.hasInstallScript === true || Object.keys(installScripts ?? {}).length > 0,
+    installScripts,
     repository: declared('repository', 'url'),
     license: declared('license', 'type', 'name', 'url') ?? declared('licenses', 'type', 'name', 'url'),
-    runnable:
-      textOf([manifest.bin, ...Object.values(fieldsOf(manifest.bin)), fieldsOf(manifest.directories).bin]) !==
-      null,
+    runnable: textOf(programs) !== null,
     publisher: declared('author', 'name', 'email') ?? declared('maintainers', 'name', 'email'),
+    hasDescription: declared('description') !== null,
+    hasReadme: (declared('readme') ?? NO_README) !== NO_README,
+    keywords: tagsOf(manifest.keywords ?? packument.keywords),
   };
 }

@@ -1,3 +1,5 @@
+import type { Ecosystem } from '../facts/package-identity.js';
+
 const REFERENCE_SERVERS = [
   'aws-kb-retrieval',
   'brave-search',
@@ -98,5 +100,69 @@ const NPM_PACKAGES = [
   'webpack',
 ];
 
+/** Spelt as PyPI compares them: in lower case, with hyphens. */
+const PYPI_PACKAGES = [
+  'aiohttp',
+  'anthropic',
+  'arxiv-mcp-server',
+  'awslabs-aws-api-mcp-server',
+  'awslabs-aws-documentation-mcp-server',
+  'awslabs-core-mcp-server',
+  'basic-memory',
+  'beautifulsoup4',
+  'blender-mcp',
+  'boto3',
+  'browser-use',
+  'chroma-mcp',
+  'cryptography',
+  'django',
+  'duckduckgo-mcp-server',
+  'elevenlabs-mcp',
+  'excel-mcp-server',
+  'fastapi',
+  'fastapi-mcp',
+  'fastmcp',
+  'flask',
+  'httpie',
+  'httpx',
+  'langchain',
+  'langchain-mcp-adapters',
+  'markitdown-mcp',
+  'matplotlib',
+  'mcp',
+  'mcp-atlassian',
+  'mcp-clickhouse',
+  'mcp-neo4j-cypher',
+  'mcp-obsidian',
+  'mcp-proxy',
+  'mcp-server-fetch',
+  'mcp-server-git',
+  'mcp-server-motherduck',
+  'mcp-server-qdrant',
+  'mcp-server-sentry',
+  'mcp-server-sqlite',
+  'mcp-server-time',
+  'mcpo',
+  'numpy',
+  'openai',
+  'pandas',
+  'pillow',
+  'playwright',
+  'postgres-mcp',
+  'pydantic',
+  'python-dateutil',
+  'pyyaml',
+  'requests',
+  'selenium',
+  'semgrep-mcp',
+  'setuptools',
+  'sqlalchemy',
+  'urllib3',
+  'uvicorn',
+];
+
 /** Names worth imitating. The list is no endorsement: being on it spares a package one flag, the typosquat one. */
-export const POPULAR_NAMES: readonly string[] = [...REFERENCE_SERVERS, ...MCP_PACKAGES, ...NPM_PACKAGES];
+export const POPULAR_NAMES: Readonly<Record<Ecosystem, readonly string[]>> = {
+  npm: [...REFERENCE_SERVERS, ...MCP_PACKAGES, ...NPM_PACKAGES],
+  pypi: PYPI_PACKAGES,
+};

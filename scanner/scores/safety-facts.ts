@@ -1,8 +1,11 @@
+import type { Ecosystem } from '../facts/package-identity.js';
+
 /**
  * What the Safety formula reads. `undefined` always means that the fact was never seen, which is
  * not the same as `null`, `false` or 0: those were seen, and say that the thing is absent.
  */
 export interface SafetyFacts {
+  readonly ecosystem: Ecosystem;
   readonly name: string;
   /** The publisher's notice. */
   readonly deprecation: string | null | undefined;
@@ -11,6 +14,8 @@ export interface SafetyFacts {
   readonly archived: boolean | undefined;
   readonly lastActivity: Date | undefined;
   readonly repository: string | null | undefined;
+  /** Set where the repository that it names turned out to be gone or private. */
+  readonly repositoryIsHidden?: boolean;
   readonly license: string | null | undefined;
   /** Whether it has a program to start or an endpoint to connect to. */
   readonly runnable: boolean | undefined;

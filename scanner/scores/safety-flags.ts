@@ -1,9 +1,10 @@
 import type { SafetyFlagId } from '../../core/model/scores.js';
+import { describeActivity, idleDays } from './idle-days.js';
+import { POPULAR_NAMES } from './popular-names.js';
 import type { SafetyFacts } from './safety-facts.js';
 import { runsDownloadedCode } from './shell-pipe.js';
 import { findResemblance } from './typosquat.js';
 
-const DAY_MS = 86_400_000;
 const STALE_AFTER_DAYS = 180;
 const ABANDONED_AFTER_DAYS = 365;
 /** Mirrors and scanners download every package now and then, so a handful is no sign of use. */
@@ -36,9 +37,8 @@ function quote(text: string): string {
 function idleBetween(afterDays: number, upToDays: number): FlagRule['judge'] {
   return ({ lastActivity }, now) =>
     given(lastActivity, (last) => {
-      const days = Math.floor((now.getTime() - last.getTime()) / DAY_MS);
-      if (days <= afterDays || days > upToDays) return null;
-      return `Its last activity was on ${last.toISOString().slice(0, 10)}, ${days} days ago.`;
+      const days = idleDays(last, now);
+      return days > afterDays && days <= upToDays ? describeActivity(last, now) : null;
     });
 }
 
@@ -47,8 +47,8 @@ function riskyInstallScript(scripts: Readonly<Record<string, string>>): string |
   return risky ? `Its ${risky[0]} script runs code that it downloads: ${quote(risky[1])}` : null;
 }
 
-function imitation({ name }: SafetyFacts): string | null {
-  const resemblance = findResemblance(name);
+function imitation({ name, ecosystem }: SafetyFacts): string | null {
+  const resemblance = findResemblance(name, POPULAR_NAMES[ecosystem]);
   if (resemblance === null) return null;
   return {
     'look-alike': `Its name differs from ${resemblance.original} only in punctuation or look-alike characters.`,
@@ -76,7 +76,10 @@ export const FLAG_RULES: Readonly<Record<SafetyFlagId, FlagRule>> = {
   'possible-typosquat': { penalty: 20, judge: imitation },
   'no-repository': {
     penalty: 15,
-    judge: (facts) => ifAbsent(facts.repository, 'It names no source repository.'),
+    judge: ({ repository, repositoryIsHidden }) =>
+      repository && repositoryIsHidden
+        ? 'The repository that it names is gone or private.'
+        : ifAbsent(repository, 'It names no source repository.'),
   },
   stale: { penalty: 10, judge: idleBetween(STALE_AFTER_DAYS, ABANDONED_AFTER_DAYS) },
   'no-license': { penalty: 10, judge: (facts) => ifAbsent(facts.license, 'It declares no licence.') },

@@ -7,6 +7,7 @@ const now = new Date('2026-06-01T00:00:00Z');
 const daysAgo = (days: number) => new Date(now.getTime() - days * 86_400_000);
 
 const clean: SafetyFacts = {
+  ecosystem: 'npm',
   name: '@acme/notes',
   deprecation: null,
   installScripts: {},
@@ -119,7 +120,7 @@ describe('laws', () => {
   const facts = fc
     .subarray(FAULTS)
     .map((faults) => Object.assign({ ...clean }, ...faults.map(([, , fault]) => fault)));
-  const hidden = fc.subarray(Object.keys(clean).filter((key) => key !== 'name'));
+  const hidden = fc.subarray(Object.keys(clean).filter((key) => key !== 'name' && key !== 'ecosystem'));
 
   test('whatever the unseen facts turn out to be, the score lands between floor and score', () => {
     fc.assert(

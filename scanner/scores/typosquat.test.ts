@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { POPULAR_NAMES } from './popular-names.js';
+import { POPULAR_NAMES as LISTS } from './popular-names.js';
 import { findResemblance } from './typosquat.js';
 
+const POPULAR_NAMES = LISTS.npm;
 const FILESYSTEM = '@modelcontextprotocol/server-filesystem';
 
 test.each([
@@ -19,7 +20,7 @@ test.each([
   ['@acme/server-filesystem', 'swapped-scope', FILESYSTEM],
   ['server-filesystem', 'swapped-scope', FILESYSTEM],
 ])('%s is a %s of %s', (name, kind, original) => {
-  expect(findResemblance(name)).toEqual({ kind, original });
+  expect(findResemblance(name, POPULAR_NAMES)).toEqual({ kind, original });
 });
 
 test.each([
@@ -34,11 +35,20 @@ test.each([
   ['chrom-devtoo-mcp', 'is three edits from a long name'],
   ['weather-mcp', 'resembles nothing'],
 ])('%s passes: it %s', (name) => {
-  expect(findResemblance(name)).toBeNull();
+  expect(findResemblance(name, POPULAR_NAMES)).toBeNull();
 });
 
-test('no popular name is flagged', () => {
-  expect(POPULAR_NAMES.filter((name) => findResemblance(name) !== null)).toEqual([]);
+test.each([
+  ['reqeusts', { kind: 'misspelling', original: 'requests' }],
+  ['mcp-server-g1t', { kind: 'look-alike', original: 'mcp-server-git' }],
+  ['mcp-server-jira', null],
+  ['expresss', null],
+])('on PyPI, %s resembles %j', (name, resemblance) => {
+  expect(findResemblance(name, LISTS.pypi)).toEqual(resemblance);
+});
+
+test.each(Object.entries(LISTS))('no popular name on %s is flagged', (_, names) => {
+  expect(names.filter((name) => findResemblance(name, names) !== null)).toEqual([]);
 });
 
 test("nothing in a popular package's own scope is flagged", () => {
@@ -48,7 +58,7 @@ test("nothing in a popular package's own scope is flagged", () => {
   const base = fc.constantFrom(...POPULAR_NAMES.map((name) => name.split('/').at(-1)));
   fc.assert(
     fc.property(scope, base, fc.stringMatching(/^[a-z0-9]?$/), (owner, name, extra) => {
-      expect(findResemblance(`${owner}/${name}${extra}`)).toBeNull();
+      expect(findResemblance(`${owner}/${name}${extra}`, POPULAR_NAMES)).toBeNull();
     }),
     { seed: 3 },
   );

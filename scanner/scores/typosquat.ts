@@ -1,5 +1,4 @@
 import { distance } from 'fastest-levenshtein';
-import { POPULAR_NAMES } from './popular-names.js';
 
 export interface Resemblance {
   readonly original: string;
@@ -74,14 +73,14 @@ const TESTS = [
 ] as const;
 
 /** The popular package that `name` could be mistaken for, if any. */
-export function findResemblance(name: string): Resemblance | null {
+export function findResemblance(name: string, popularNames: readonly string[]): Resemblance | null {
   const { scope, base } = split(name);
   const isGenuine = (popular: string): boolean =>
     popular === name || (scope !== null && split(popular).scope === scope);
-  if (POPULAR_NAMES.some(isGenuine)) return null;
+  if (popularNames.some(isGenuine)) return null;
 
   for (const [kind, resembles] of TESTS) {
-    const originals = POPULAR_NAMES.filter((popular) => resembles(name, popular));
+    const originals = popularNames.filter((popular) => resembles(name, popular));
     const original = originals.find((popular) => split(popular).base === base) ?? originals[0];
     if (original !== undefined) return { original, kind };
   }
