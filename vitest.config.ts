@@ -1,9 +1,12 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{cli,core,gateway,scanner,scripts,test}/**/*.test.ts'],
+    include: ['{admin,cli,core,gateway,scanner,scripts,test}/**/*.test.ts'],
     globalSetup: ['test/support/global-setup.ts'],
+    // Most of a test's time is spent waiting for other processes.
+    maxWorkers: Math.max(availableParallelism() - 1, 2),
     // These bound a hang. Speed is judged by the benchmarks.
     testTimeout: 120_000,
     hookTimeout: 180_000,

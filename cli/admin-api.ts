@@ -26,6 +26,17 @@ export function adminCommand(parent: Command, usage: string, description: string
     .option('--json', 'print one JSON value');
 }
 
+/** Runs a command's action with a connection to the gateway. */
+export function withApi<Options extends object = object>(
+  command: Command,
+  run: (api: AdminApi, args: string[], options: Options & AdminOptions) => Promise<void>,
+): void {
+  command.action(async () => {
+    const options = command.opts() as Options & AdminOptions;
+    await run(await AdminApi.connect(options), command.args, options);
+  });
+}
+
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }

@@ -3,8 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { PRODUCT } from '../core/config/product.js';
 import { codeOf, InputError, OperatorError } from '../core/model/errors.js';
 import { printableLines } from '../core/text/printable.js';
+import { addAlertCommands } from './commands/alert.js';
+import { addApprovalCommands } from './commands/approval.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addDoctorCommand } from './commands/doctor.js';
+import { addLintCommand } from './commands/lint.js';
+import { addPolicyCommands } from './commands/policy.js';
+import { addScanCommand } from './commands/scan.js';
 import { addSecretCommands } from './commands/secret.js';
 import { addServeCommand } from './commands/serve.js';
 import { addServerCommands } from './commands/server.js';
@@ -25,8 +30,13 @@ for (const add of [
   addServerCommands,
   addTokenCommands,
   addSecretCommands,
+  addPolicyCommands,
+  addApprovalCommands,
+  addAlertCommands,
   addAuditCommands,
   addSignInCommand,
+  addScanCommand,
+  addLintCommand,
   addDoctorCommand,
 ]) {
   add(program);

@@ -7,9 +7,14 @@ export const SERVER_COLUMNS: Columns<ServerStatus> = {
   STATE: ({ state }) => state,
   SANDBOX: sandboxOf,
   SAFETY: ({ safety }) => (safety ? `${safety.score} ${safety.band}` : 'unscored'),
-  TOOLS: ({ tools }) => tools,
+  QUALITY: ({ quality }) => quality?.score,
+  TOOLS: toolCountOf,
   SOURCE: ({ source }) => `${source.kind} ${source.reference}`,
 };
+
+function toolCountOf({ tools, held }: ServerStatus): string {
+  return held > 0 ? `${tools} (${held} held)` : String(tools);
+}
 
 function sandboxOf({ source, sandbox, mechanism }: ServerStatus): string | null {
   if (source.kind === 'url') return 'remote';
@@ -21,18 +26,19 @@ export function problemsOf({ error, warnings }: ServerStatus): string[] {
 }
 
 export function describeServer(status: ServerStatus): string {
-  const { name, state, source, version, protections, tools, safety } = status;
+  const { name, state, source, version, protections, safety, quality } = status;
   const facts: [label: string, value: string | null | undefined][] = [
     ['Source', `${source.kind} ${source.reference}${version ? `, installed at ${version}` : ''}`],
     ['Sandbox', sandboxOf(status)],
     ['Protections', protections.join(', ')],
-    ['Tools', String(tools)],
+    ['Tools', toolCountOf(status)],
     ['Safety', safety ? `${safety.score} (${safety.band}), at worst ${safety.floor}` : 'unscored'],
     ...(safety?.flags ?? []).map(({ id, penalty, evidence }): [string, string] => [
       '',
       `-${penalty} ${id}: ${evidence}`,
     ]),
     ['Not known', safety?.unknown.join(', ')],
+    ['Quality', quality && `${quality.score}, at best ${quality.ceiling}`],
     ...problemsOf(status).map((problem): [string, string] => ['Note', problem]),
   ];
   const lines = facts.filter(([, value]) => value).map(([label, value]) => `  ${label.padEnd(13)}${value}`);

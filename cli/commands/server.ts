@@ -3,24 +3,17 @@ import type { Command } from 'commander';
 import type { LogLine, ServerHosts, ServerStatus } from '../../core/model/api.js';
 import { OperatorError } from '../../core/model/errors.js';
 import { printable } from '../../core/text/printable.js';
-import { AdminApi, adminCommand, type AdminOptions, path } from '../admin-api.js';
+import { AdminApi, adminCommand, type AdminOptions, path, withApi } from '../admin-api.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
 import { addEntryOptions, type EntryOptions, entryFrom } from '../server-entry.js';
 import { describeServer, problemsOf, SERVER_COLUMNS } from '../server-formats.js';
+import { addServerToolCommands } from './server-tools.js';
 
 const POLL_MS = 250;
 const SETUP_DEADLINE_MS = 900_000;
 
 export function addServerCommands(program: Command): void {
   const server = program.command('server').description('list, add and look after MCP servers');
-  const named = <Options extends AdminOptions>(
-    command: Command,
-    run: (api: AdminApi, name: string, options: Options, rest: string[]) => Promise<void>,
-  ): Command =>
-    command.action(async (name: string) => {
-      const options = command.opts<Options & Record<string, unknown>>();
-      await run(await AdminApi.connect(options), name, options, command.args.slice(1));
-    });
 
   adminCommand(server, 'list', 'list the servers, with their state, sandbox and Safety score').action(
     async (options: AdminOptions) => {
@@ -37,50 +30,50 @@ export function addServerCommands(program: Command): void {
     },
   );
 
-  named(
+  withApi(
     adminCommand(server, 'show <name>', "show one server's protections and Safety flags"),
-    async (api, name, { json }) => {
+    async (api, [name = ''], { json }) => {
       const status = await api.get<ServerStatus>(path`/servers/${name}`);
       await (json ? printJson(status) : print(describeServer(status)));
     },
   );
 
-  named<AdminOptions & EntryOptions>(
+  withApi<EntryOptions>(
     addEntryOptions(
       adminCommand(server, 'add <name> [args...]', 'add a server; its own arguments go after --'),
     ),
-    async (api, name, options, args) => {
+    async (api, [name = '', ...args], options) => {
       await api.send('POST', '/servers', { name, entry: entryFrom(options, args) });
       await reportSetUp(api, name, options);
     },
   );
 
-  named(
+  withApi(
     adminCommand(server, 'remove <name>', 'remove a server; its calls stay on record'),
-    async (api, name, { json }) => {
+    async (api, [name = ''], { json }) => {
       await api.send('DELETE', path`/servers/${name}`);
       return json ? printJson({ name }) : note(`Removed the server ${name}.`);
     },
   );
 
-  named(
+  withApi(
     adminCommand(server, 'restart <name>', "end a server's processes and list its tools again"),
-    async (api, name, options) => {
+    async (api, [name = ''], options) => {
       await api.send('POST', path`/servers/${name}/restart`);
       await reportSetUp(api, name, options);
     },
   );
 
-  named(
+  withApi(
     adminCommand(server, 'upgrade <name>', 'install the newest version that its entry allows'),
-    async (api, name, options) => {
+    async (api, [name = ''], options) => {
       note(`${name}: looking for a newer version`);
       await api.send('POST', path`/servers/${name}/upgrade`);
       await reportSetUp(api, name, options);
     },
   );
 
-  named<AdminOptions & { follow?: boolean }>(
+  withApi<{ follow?: boolean }>(
     adminCommand(server, 'logs <name>', "print a server's recent output").option(
       '-f, --follow',
       'keep printing new lines',
@@ -88,20 +81,32 @@ export function addServerCommands(program: Command): void {
     printLogs,
   );
 
-  named(
+  withApi(
     adminCommand(server, 'hosts <name>', 'list the hosts that a server tried to reach'),
-    async (api, name, { json }) => {
+    async (api, [name = ''], { json }) => {
       await printHosts(name, await api.get<ServerHosts>(path`/servers/${name}/hosts`), json);
     },
   );
+
+  withApi(
+    adminCommand(server, 'rescan <name>', 'look its facts up and score it again'),
+    async (api, [name = ''], { json }) => {
+      await api.send('POST', path`/servers/${name}/rescan`);
+      return json
+        ? printJson({ name })
+        : note(`${name} is being scanned. See the result with: gatehouse server show ${name}`);
+    },
+  );
+
+  addServerToolCommands(server);
 
   for (const [verb, method, description] of [
     ['allow', 'PUT', 'let a server reach a host: NAME, *.SUFFIX, either with :PORT'],
     ['disallow', 'DELETE', 'take such a grant back'],
   ] as const) {
-    named(
+    withApi(
       adminCommand(server, `${verb} <name> <host>`, description),
-      async (api, name, { json }, [host = '']) => {
+      async (api, [name = '', host = ''], { json }) => {
         const hosts = await api.send<ServerHosts>(method, path`/servers/${name}/hosts/${host}`);
         return json
           ? printJson(hosts)
@@ -128,7 +133,7 @@ async function reportSetUp(api: AdminApi, name: string, { json }: AdminOptions):
 
 async function printLogs(
   api: AdminApi,
-  name: string,
+  [name = '']: string[],
   { json, follow }: AdminOptions & { follow?: boolean },
 ): Promise<void> {
   for (let after = 0; ; await sleep(POLL_MS)) {

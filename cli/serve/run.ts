@@ -10,7 +10,8 @@ import { createLog } from '../../core/telemetry/log.js';
 import { Gateway } from '../../gateway/gateway.js';
 import { checkAddressIsFree } from '../../gateway/http/listen.js';
 import { newToken } from '../../gateway/identity/directory.js';
-import { scoreNpmPackage } from '../../scanner/score-package.js';
+import { screenDefinition } from '../../scanner/lint/screen.js';
+import { Scanner } from '../../scanner/scanner.js';
 import type { LocalAccess } from '../admin-api.js';
 import { checkMounts, createSandboxes, readGatewayId } from './sandboxes.js';
 import { readSettings, type ServeOptions, type Settings } from './settings.js';
@@ -47,33 +48,35 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
   const sandboxes = createSandboxes(settings, log, {
     gatewayId,
     gatewayPort: () => gateway.port,
-    onEgress: (attempt) => gateway.audit.egress.record(attempt),
+    onEgress: (attempt) => gateway.parts.audit.egress.record(attempt),
   });
   await checkMounts(settings, sandboxes);
 
   const database = await startDatabase(settings, log, defer);
+  const keys = await Keys.load(database.prisma, folder, settings.keys);
+  const scanner = new Scanner({ database, settings: config.scanner, sandboxes, hostEnv: env, log });
   const gateway: Gateway = new Gateway({
-    config,
+    ...settings,
     database,
+    keys,
     sandboxes,
+    scans: scanner,
+    screen: screenDefinition,
     gatewayId,
-    env,
     log,
-    keys: await Keys.load(database.prisma, folder, settings.keys),
-    scorePackage: async (kind, installation, signal) =>
-      kind === 'npm'
-        ? scoreNpmPackage(installation, { endpoints: config.scanner.endpoints, hostEnv: env, signal })
-        : undefined,
   });
   defer(() => gateway.stop());
   await gateway.load();
 
-  const admin = await gateway.directory.ensureUser('admin', [], ['admin']);
+  const { directory } = gateway.parts;
+  const admin = await directory.ensureUser('admin', [], ['admin']);
   const token = newToken('api');
-  gateway.directory.acceptForThisRun(admin, token);
-  if (settings.adminToken) gateway.directory.acceptForThisRun(admin, settings.adminToken);
+  directory.acceptForThisRun(admin, token);
+  if (settings.adminToken) directory.acceptForThisRun(admin, settings.adminToken);
 
   await gateway.start();
+  defer(() => scanner.stop());
+  scanner.start().catch((error: unknown) => log.error(`The scanner did not start: ${messageOf(error)}`));
   await writePrivateFile(
     folder.localAccess,
     JSON.stringify({ url: gateway.localUrl, token } satisfies LocalAccess),

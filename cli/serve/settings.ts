@@ -4,6 +4,7 @@ import { type Config, listenSchema } from '../../core/config/schema.js';
 import { isLoopbackHost } from '../../core/model/urls.js';
 import { InputError } from '../../core/model/errors.js';
 import { type GivenKeys, readGivenKeys } from '../../core/secrets/keys.js';
+import { policyOfConfig, type ReadPolicy } from '../../gateway/policy/text.js';
 
 const MIN_ADMIN_TOKEN_LENGTH = 32;
 
@@ -17,6 +18,7 @@ export interface ServeOptions {
 export interface Settings {
   readonly config: Config;
   readonly file: ConfigFile | undefined;
+  readonly policy: ReadPolicy | undefined;
   readonly folder: DataFolder;
   readonly databaseUrl: string | undefined;
   readonly keys: GivenKeys;
@@ -44,6 +46,7 @@ export async function readSettings(options: ServeOptions, env: NodeJS.ProcessEnv
   return {
     config: { ...declared, listen },
     file,
+    policy: file?.config.policy && policyOfConfig(file.source),
     folder: locateDataFolder(options.data, env),
     databaseUrl: env.DATABASE_URL || undefined,
     keys: readGivenKeys(env),

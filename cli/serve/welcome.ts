@@ -37,8 +37,16 @@ export async function welcome(context: Welcome): Promise<void> {
   // Whoever lists their own servers has no use for ours.
   const starter = settings.file?.source.document.has('servers') ? '' : await addStarterServer(context);
   if (stop.aborted) return;
-  const { directory } = gateway;
-  const { token } = await directory.issue(await directory.ensureUser(FIRST_USER, [], []), 'mcp');
+  const { directory, audit } = gateway.parts;
+  const change = {
+    action: 'token.create',
+    actor: admin,
+    before: undefined,
+    after: { user: FIRST_USER, kind: 'mcp' },
+  } as const;
+  const { token } = await audit.change(change, async () =>
+    directory.issue(await directory.ensureUser(FIRST_USER, [], []), 'mcp'),
+  );
   const credentials = credentialsText(
     gateway.publicUrl,
     token,
@@ -55,7 +63,7 @@ export async function welcome(context: Welcome): Promise<void> {
   await print(`\n${starter}${addresses}\n\n${shown}\n`);
 }
 
-async function addStarterServer({ settings, gateway, sandboxes, stop }: Welcome): Promise<string> {
+async function addStarterServer({ settings, gateway, sandboxes, admin, stop }: Welcome): Promise<string> {
   const { scratch } = settings.folder;
   await sandboxes.prepareScratch();
   await writeFile(join(scratch, 'hello.txt'), 'Hello from inside the sandbox.\n', { flag: 'wx' }).catch(
@@ -63,7 +71,8 @@ async function addStarterServer({ settings, gateway, sandboxes, stop }: Welcome)
   );
   const mounts = [{ from: scratch, to: '/workspace', write: true }];
   const spec = serverSpecSchema.parse({ npm: STARTER_PACKAGE, args: ['/workspace'], mounts });
-  const server = gateway.registry.find(STARTER_NAME) ?? (await gateway.registry.add(STARTER_NAME, spec));
+  const { registry } = gateway.parts;
+  const server = registry.find(STARTER_NAME) ?? (await registry.add(STARTER_NAME, spec, admin));
   await settlesWithin(untilAborted(server.provisioner.attempt ?? Promise.resolve(), stop), STARTER_WAIT_MS);
   return `The starter server ${describeServer(statusOf(server))}\n  Folder       ${scratch}, which it sees as /workspace\n\n`;
 }

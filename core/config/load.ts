@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Document, isMap, isPair, isScalar, visit } from 'yaml';
+import { withAbsoluteAuditPaths } from '../model/audit.js';
 import { referencesOf } from '../model/references.js';
 import type { ServerSpec } from '../model/server.js';
 import { readTextFile } from '../text/read-text-file.js';
@@ -91,6 +92,7 @@ function withAbsolutePaths(config: Config, folder: string): Config {
 
   return {
     ...config,
+    audit: withAbsoluteAuditPaths(config.audit, absolute),
     sandbox: { ...config.sandbox, mountRoots: config.sandbox.mountRoots.map(absolute) },
     servers: Object.fromEntries(Object.entries(config.servers).map(([name, spec]) => [name, placed(spec)])),
   };

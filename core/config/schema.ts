@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { auditSettingsSchema } from '../model/audit.js';
+import { notificationsSchema } from '../model/notifications.js';
 import { policySchema } from '../model/policy.js';
 import { sandboxSettingsSchema } from '../model/sandbox.js';
 import { scannerSettingsSchema } from '../model/scan.js';
@@ -32,6 +33,8 @@ const limitsSchema = z.strictObject({
   callsPerUser: z.int().min(1).default(1000),
   /** How long a question or a confirmation waits for its answer. */
   answerSeconds: z.number().positive().max(86_400).default(600),
+  /** How long an approval made outside the client waits to be granted, and then to be used. */
+  approvalSeconds: z.number().positive().max(604_800).default(3600),
   keepAliveSeconds: z.number().positive().max(3600).default(15),
 });
 
@@ -49,6 +52,7 @@ export const configSchema = z.strictObject({
   sandbox: sandboxSettingsSchema.prefault({}),
   servers: z.record(serverNameSchema, serverSpecSchema).default({}),
   policy: policySchema.optional(),
+  notifications: notificationsSchema,
   audit: auditSettingsSchema.prefault({}),
   scanner: scannerSettingsSchema.prefault({}),
 });

@@ -1,5 +1,5 @@
 import type { Protection, SandboxKind } from './sandbox.js';
-import type { SafetyScore } from './scores.js';
+import type { QualityScore, SafetyScore } from './scores.js';
 import type { SourceKind } from './server.js';
 
 export const ROLES = ['admin', 'auditor', 'approver'] as const;
@@ -34,13 +34,18 @@ export interface ServerStatus {
   readonly protections: readonly Protection[];
   readonly warnings: readonly string[];
   readonly tools: number;
+  /** How many of its tools wait for an admin to accept them. */
+  readonly held: number;
   /** Processes or remote sessions open now. */
   readonly instances: number;
   /** Null for a server with no package identity: its band is `unscored`. */
   readonly safety: SafetyScore | null;
+  readonly quality: QualityScore | null;
 }
 
+export type * from './alerts.js';
 export type * from './calls.js';
+export type * from './consent.js';
 
 export interface LogLine {
   /** Counts up from the gateway's start. Pass the last one as `after` to follow the log. */

@@ -15,6 +15,10 @@ export class NotFoundError extends OperatorError {
   override readonly name: string = 'NotFoundError';
 }
 
+export class ForbiddenError extends OperatorError {
+  override readonly name: string = 'ForbiddenError';
+}
+
 /** The request is sound, but the present state rules it out. */
 export class ConflictError extends OperatorError {
   override readonly name: string = 'ConflictError';

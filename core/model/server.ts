@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { payloadModeSchema } from './audit.js';
 import { egressGrantSchema } from './egress.js';
+import { RISK_CLASSES } from './policy.js';
 import { strayReferencesOf } from './references.js';
 
 export const serverNameSchema = z
@@ -39,6 +40,8 @@ const timeoutsSchema = z.strictObject({
   /** The longest call, progress or not. */
   callCeilingSeconds: seconds.default(3600),
   idleSeconds: seconds.default(600),
+  /** How often its definitions are compared with their pins, unprompted. */
+  recheckSeconds: seconds.default(900),
 });
 
 const SOURCE_KEYS = ['npm', 'pypi', 'image', 'command', 'url'] as const;
@@ -92,6 +95,11 @@ const serverFields = z.strictObject({
 
   instances: z.enum(['per-user', 'shared', 'per-session']).default('per-user'),
   validate: z.boolean().default(true),
+  /** Whether its tools' annotations decide their risk class. Unset: yes, unless its band is caution or risk. */
+  trustAnnotations: z.boolean().optional(),
+  /** Risk classes by tool, which overrule what the server says. */
+  classes: z.record(z.string(), z.enum(RISK_CLASSES)).default({}),
+  acceptChanges: z.enum(['never', 'harmless']).default('never'),
   /** How much of its calls' content is recorded. Unset: as `audit.payloads` says. */
   payloads: payloadModeSchema.optional(),
   timeouts: timeoutsSchema.prefault({}),

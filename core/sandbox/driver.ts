@@ -18,6 +18,8 @@ export interface SandboxPlan {
   readonly args: readonly string[];
   readonly env: Readonly<Record<string, string>>;
   /** Real paths, already checked. */
+  /** Only an unconfined program has one of its own. */
+  readonly cwd?: string;
   readonly mounts: readonly Mount[];
   readonly account: Account;
   readonly limits: ResourceLimits;

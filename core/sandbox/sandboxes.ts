@@ -135,6 +135,7 @@ export class Sandboxes {
       program,
       args,
       env,
+      cwd: server.spec.cwd,
       mounts,
       account,
       limits: server.spec.limits,

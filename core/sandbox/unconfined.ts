@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { dirname, delimiter, isAbsolute } from 'node:path';
 import { settlesWithin } from '../async/deadline.js';
 import { OperatorError } from '../model/errors.js';
@@ -39,16 +40,19 @@ export class UnconfinedDriver implements Driver {
     return `unconfined ${process.arch} ${process.versions.modules}`;
   }
 
-  async start({ program, args, env, network }: SandboxPlan): Promise<RunningProgram> {
+  async start({ program, args, env, cwd, network }: SandboxPlan): Promise<RunningProgram> {
     if (process.platform === 'win32')
       throw new OperatorError('"sandbox: none" needs a POSIX system. On Windows, use Docker or WSL.');
     if ('image' in program) throw new Error('An image cannot run unconfined');
     const command = await locate(program.command, env.PATH ?? this.#env.PATH ?? '');
+    if (cwd !== undefined && !existsSync(cwd))
+      throw new OperatorError(`The working folder ${cwd} does not exist.`);
     // An install still goes through the gateway's mirror, which holds the registry's credentials.
     const proxy = network.mirror && (await serveProxyOnLoopback(network));
     const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', command, ...args], {
       env: { ...this.#env, ...(proxy && proxyVariables(proxy.url)), ...env },
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+      cwd,
       detached: true,
     });
     const watched = watchChild(child);

@@ -1,36 +1,44 @@
 import fastifyCookie from '@fastify/cookie';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { ApiError } from '../../core/model/api.js';
-import { ConflictError, InputError, NotFoundError, OperatorError } from '../../core/model/errors.js';
+import {
+  ConflictError,
+  ForbiddenError,
+  InputError,
+  NotFoundError,
+  OperatorError,
+} from '../../core/model/errors.js';
+import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import { bearerOf, type Principal } from '../identity/principal.js';
 import type { Access, ApiRoute } from './route.js';
 
 export const SESSION_COOKIE = 'gatehouse_session';
 
-export class AccessError extends Error {
-  constructor(
-    readonly status: 401 | 403,
-    message: string,
-  ) {
-    super(message);
-  }
-}
+export class UnauthorizedError extends Error {}
 
 export interface ApiOptions {
   readonly directory: Directory;
+  readonly audit: Audit;
   readonly routes: readonly ApiRoute[];
 }
 
 /** Serves the routes below `/api/v1`. Access is checked before a body is read. */
-export async function apiPlugin(app: FastifyInstance, { directory, routes }: ApiOptions): Promise<void> {
+export async function apiPlugin(
+  app: FastifyInstance,
+  { directory, audit, routes }: ApiOptions,
+): Promise<void> {
   await app.register(fastifyCookie);
   app.addHook('onRequest', async (_request, reply) => {
     reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
   });
-  app.setErrorHandler((error, _request, reply) => {
+  app.setErrorHandler((error, request, reply) => {
     const [status, body] = describe(error);
     if (status === 500) app.log.error({ err: error }, 'An API request failed');
+    // A console that merely asks whether it is signed in has tried no credential.
+    const isSignIn = request.method === 'POST' && request.routeOptions.url?.endsWith('/session') === true;
+    if (status === 401 && (isSignIn || request.headers.authorization))
+      audit.loginFailed({ address: request.ip, route: isSignIn ? 'sign-in' : 'api' });
     if (status === 401) reply.header('www-authenticate', 'Bearer realm="gatehouse"');
     return reply.code(status).send({ error: body } satisfies ApiError);
   });
@@ -61,10 +69,10 @@ function identify({ headers, cookies, method }: FastifyRequest, directory: Direc
     ? directory.authenticate(bearerOf(headers.authorization), 'api')
     : directory.authenticate(cookies[SESSION_COOKIE], 'console');
   if (!principal)
-    throw new AccessError(401, 'Sign in, or send "Authorization: Bearer TOKEN" with an api token.');
+    throw new UnauthorizedError('Sign in, or send "Authorization: Bearer TOKEN" with an api token.');
   // Another site can make a browser send the cookie, but not this header.
   if (!usesToken && method !== 'GET' && headers['x-gatehouse-console'] === undefined) {
-    throw new AccessError(403, 'A change made with a cookie needs the X-Gatehouse-Console header.');
+    throw new ForbiddenError('A change made with a cookie needs the X-Gatehouse-Console header.');
   }
   return principal;
 }
@@ -73,14 +81,14 @@ function checkAccess(access: Access, principal: () => Principal): void {
   if (access === 'public') return;
   const { roles } = principal().user;
   if (access !== 'signed-in' && !access.some((role) => roles.includes(role))) {
-    throw new AccessError(403, `This needs the ${access.join(' or ')} role.`);
+    throw new ForbiddenError(`This needs the ${access.join(' or ')} role.`);
   }
 }
 
 function describe(error: unknown): [status: number, body: ApiError['error']] {
   const { message, statusCode = 500 } = error as Error & { statusCode?: number };
-  if (error instanceof AccessError)
-    return [error.status, { code: error.status === 401 ? 'unauthorized' : 'forbidden', message }];
+  if (error instanceof UnauthorizedError) return [401, { code: 'unauthorized', message }];
+  if (error instanceof ForbiddenError) return [403, { code: 'forbidden', message }];
   if (error instanceof InputError) return [400, { code: 'invalid-input', message }];
   if (error instanceof NotFoundError) return [404, { code: 'not-found', message }];
   if (error instanceof ConflictError) return [409, { code: 'conflict', message }];

@@ -52,5 +52,7 @@ export function apiRoute<Params = undefined, Query = undefined, Body = undefined
   };
 }
 
-export const byId = z.object({ id: z.guid('expected an id such as 3f2b8c1e-0000-4000-8000-000000000000') });
+export const byId = z.object({
+  id: z.guid('expected an id such as 3f2b8c1e-0000-4000-8000-000000000000').toLowerCase(),
+});
 export const byName = z.object({ name: z.string() });

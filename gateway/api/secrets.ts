@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import type { JsonObject } from '../../core/json/value.js';
 import type { SecretSummary } from '../../core/model/api.js';
 import type { Keys } from '../../core/secrets/keys.js';
 import type { SecretStore } from '../../core/secrets/secret-store.js';
+import type { Audit } from '../audit/audit.js';
 import type { ServerRegistry } from '../servers/registry.js';
 import { ADMINS, type ApiRoute, apiRoute } from './route.js';
 
@@ -21,7 +23,16 @@ const valueSchema = z
   .refine((value) => !value.includes('\0'), 'the value holds a NUL character, which no process can be given');
 
 /** Values go in and never come out. */
-export function secretRoutes(secrets: SecretStore, keys: Keys, registry: ServerRegistry): ApiRoute[] {
+export function secretRoutes(
+  secrets: SecretStore,
+  keys: Keys,
+  registry: ServerRegistry,
+  audit: Audit,
+): ApiRoute[] {
+  const onRecord = (name: string): JsonObject => ({
+    name,
+    isSet: secrets.list().some((secret) => secret.name === name),
+  });
   const usersOf = (secret: string): string[] => registry.usingSecret(secret).map(({ name }) => name);
   return [
     apiRoute({
@@ -43,8 +54,13 @@ export function secretRoutes(secrets: SecretStore, keys: Keys, registry: ServerR
       access: ADMINS,
       params: bySecretName,
       body: z.strictObject({ value: valueSchema }),
-      async handle({ params, body }) {
-        await secrets.set(params.name, body.value);
+      async handle({ params, body, principal }) {
+        const change = {
+          actor: principal().user,
+          before: onRecord(params.name),
+          after: { name: params.name, isSet: true },
+        };
+        await audit.change({ action: 'secret.set', ...change }, () => secrets.set(params.name, body.value));
         await Promise.all(registry.usingSecret(params.name).map((server) => server.restart()));
         return { name: params.name, usedBy: usersOf(params.name) };
       },
@@ -55,8 +71,13 @@ export function secretRoutes(secrets: SecretStore, keys: Keys, registry: ServerR
       summary: 'Delete a secret, and stop the servers that hold it',
       access: ADMINS,
       params: bySecretName,
-      async handle({ params }) {
-        await secrets.remove(params.name);
+      async handle({ params, principal }) {
+        const change = {
+          actor: principal().user,
+          before: onRecord(params.name),
+          after: { name: params.name, isSet: false },
+        };
+        await audit.change({ action: 'secret.remove', ...change }, () => secrets.remove(params.name));
         await Promise.all(registry.usingSecret(params.name).map((server) => server.restart()));
       },
     }),
@@ -65,8 +86,9 @@ export function secretRoutes(secrets: SecretStore, keys: Keys, registry: ServerR
       path: '/master-key/rotate',
       summary: 'Replace the master key in the data folder, and encrypt every secret anew',
       access: ADMINS,
-      async handle() {
-        await keys.rotateMaster();
+      async handle({ principal }) {
+        const change = { actor: principal().user, before: undefined, after: undefined };
+        await audit.change({ action: 'master-key.rotate', ...change }, () => keys.rotateMaster());
         await secrets.reseal();
       },
     }),

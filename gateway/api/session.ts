@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { SignedInUser } from '../../core/model/api.js';
+import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import type { User } from '../identity/principal.js';
-import { AccessError, SESSION_COOKIE } from './plugin.js';
+import { SESSION_COOKIE, UnauthorizedError } from './plugin.js';
 import { ADMINS, type ApiRoute, apiRoute } from './route.js';
 
 /** The code sits in the fragment, which browsers send to no server and no log. */
@@ -11,7 +12,7 @@ export async function signInLink(directory: Directory, user: User, publicUrl: st
   return `${publicUrl}/admin/#/sign-in?code=${token}`;
 }
 
-export function sessionRoutes(directory: Directory, publicUrl: () => string): ApiRoute[] {
+export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () => string): ApiRoute[] {
   const cookie = { path: '/api/v1', httpOnly: true, sameSite: 'strict' } as const;
   const shown = ({ name, roles }: User): SignedInUser => ({ name, roles });
   return [
@@ -23,7 +24,13 @@ export function sessionRoutes(directory: Directory, publicUrl: () => string): Ap
       body: z.strictObject({ user: z.string().optional() }),
       async handle({ body, principal }) {
         const user = body.user === undefined ? principal().user : directory.userNamed(body.user);
-        return { link: await signInLink(directory, user, publicUrl()) };
+        const change = {
+          action: 'sign-in-link.create',
+          actor: principal().user,
+          before: undefined,
+          after: { user: user.name },
+        } as const;
+        return { link: await audit.change(change, () => signInLink(directory, user, publicUrl())) };
       },
     }),
     apiRoute({
@@ -35,11 +42,15 @@ export function sessionRoutes(directory: Directory, publicUrl: () => string): Ap
       async handle({ body, reply }) {
         const holder = directory.authenticate(body.code, 'sign-in');
         if (!holder || !(await directory.revoke(holder.tokenId))) {
-          throw new AccessError(
-            401,
+          throw new UnauthorizedError(
             'This link was used before or has expired. Make a new one with: gatehouse sign-in',
           );
         }
+        await audit.record({
+          action: 'login.succeeded',
+          actor: holder.user,
+          details: { address: reply.request.ip },
+        });
         const { token } = await directory.issue(holder.user, 'console');
         reply.setCookie(SESSION_COOKIE, token, { ...cookie, secure: publicUrl().startsWith('https:') });
         return shown(holder.user);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ROLES, TOKEN_KINDS } from '../../core/model/api.js';
+import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import { ADMINS, type ApiRoute, apiRoute, byId, READERS } from './route.js';
 
@@ -18,7 +19,7 @@ const newTokenSchema = z.strictObject({
   roles: z.array(z.enum(ROLES)).default([]),
 });
 
-export function tokenRoutes(directory: Directory): ApiRoute[] {
+export function tokenRoutes(directory: Directory, audit: Audit): ApiRoute[] {
   return [
     apiRoute({
       method: 'GET',
@@ -33,8 +34,15 @@ export function tokenRoutes(directory: Directory): ApiRoute[] {
       summary: 'Create a token, and its user if new',
       access: ADMINS,
       body: newTokenSchema,
-      handle: async ({ body }) =>
-        directory.issue(await directory.ensureUser(body.user, body.groups, body.roles), body.kind),
+      handle({ body, principal }) {
+        const known = directory.findUser(body.user);
+        const before = known && { user: known.name, groups: known.groups, roles: known.roles };
+        return audit.change(
+          { action: 'token.create', actor: principal().user, before, after: body },
+          async () =>
+            directory.issue(await directory.ensureUser(body.user, body.groups, body.roles), body.kind),
+        );
+      },
     }),
     apiRoute({
       method: 'DELETE',
@@ -42,8 +50,13 @@ export function tokenRoutes(directory: Directory): ApiRoute[] {
       summary: 'Revoke a token',
       access: ADMINS,
       params: byId,
-      async handle({ params }) {
-        await directory.revoke(params.id.toLowerCase());
+      async handle({ params: { id }, principal }) {
+        const change = {
+          actor: principal().user,
+          before: { id, revoked: false },
+          after: { id, revoked: true },
+        };
+        await audit.change({ action: 'token.revoke', ...change }, () => directory.revoke(id));
       },
     }),
   ];

@@ -8,9 +8,8 @@ import type { Caller } from '../servers/caller.js';
 import { exposedUri } from '../servers/exposed-names.js';
 import type { ManagedServer } from '../servers/managed-server.js';
 import type { Exchange } from './exchange.js';
-import { factsOf } from './facts.js';
+import { factsOf, type Request } from './facts.js';
 import type { Gate } from './gate.js';
-import type { Routed } from './route.js';
 
 /** How long a list waits for a re-reading that is under way, before it answers with what it has. */
 const FRESHNESS_WAIT_MS = 250;
@@ -72,7 +71,11 @@ export class Catalogue {
     const rest = withoutMeta(omit(hello, GREETING_HOP_KEYS), [MetaKey.serverInfo]);
     return {
       serverInfo,
-      description: { ...rest, capabilities: policedCapabilities(asObject(hello.capabilities) ?? {}) },
+      description: {
+        ...rest,
+        instructions: scope.only && pinnedInstructions(scope.only, caller),
+        capabilities: policedCapabilities(asObject(hello.capabilities) ?? {}),
+      },
     };
   }
 
@@ -83,12 +86,12 @@ export class Catalogue {
   }
 
   /** Whether the caller has any business with this server. */
-  offersAnything(server: ManagedServer, caller: Caller): boolean {
+  private offersAnything(server: ManagedServer, caller: Caller): boolean {
     return LIST_KINDS.some((kind) => this.entriesOf(server, kind, caller, false).length > 0);
   }
 
   private instructionsOf(server: ManagedServer, caller: Caller): string | undefined {
-    const text = asString(server.offerFor(caller)?.listing.hello.instructions);
+    const text = pinnedInstructions(server, caller);
     if (!text || !this.offersAnything(server, caller)) return undefined;
     return `# The server "${server.name}" (its tools and prompts are named ${server.name}__…)\n\n${text}`;
   }
@@ -96,15 +99,17 @@ export class Catalogue {
   private entriesOf(server: ManagedServer, kind: ListKind, caller: Caller, prefixed: boolean): Json[] {
     const offer = server.offerFor(caller);
     if (!offer) return [];
-    const isShown = (subject: Omit<Routed, 'server' | 'params'>): boolean =>
-      this.gate.decide(factsOf(caller, { server, ...subject })).effect !== 'deny';
+    const isShown = (subject: Omit<Request, 'server'>): boolean =>
+      this.gate.permits(factsOf(caller.user, { server, ...subject }));
 
     if (kind === 'tools' || kind === 'prompts') {
       const shown =
         kind === 'tools'
           ? offer.tools.all.filter((tool) => isShown({ method: 'tools/call', tool }))
           : offer.prompts.all.filter((prompt) => isShown({ method: 'prompts/get', prompt }));
-      return shown.map((definition) => definition.listed(prefixed, caller.era));
+      return shown
+        .filter((definition) => !server.pins.isHeld(definition))
+        .map((definition) => definition.listed(prefixed, caller.era));
     }
     const { key } = LISTS[kind];
     return offer.listing[kind].items.flatMap((item): JsonObject[] => {
@@ -113,6 +118,13 @@ export class Catalogue {
       return [prefixed ? { ...item, [key]: exposedUri(server.name, resource) } : item];
     });
   }
+}
+
+function pinnedInstructions(server: ManagedServer, caller: Caller): string | undefined {
+  const offer = server.offerFor(caller);
+  return offer && !server.pins.isHeld(offer.instructions)
+    ? asString(offer.listing.hello.instructions)
+    : undefined;
 }
 
 async function awaitRereadings(

@@ -15,6 +15,10 @@ export interface Exchange {
   notify(method: string, params: JsonObject): void;
   /** Every question gets an answer in bounded time, if only an error. */
   ask(questions: Questions, signal: AbortSignal): Promise<Answers>;
+  /** For a modern client: answers the request with these questions, and keeps nothing of it. */
+  readonly askAndEnd?: (questions: Questions, state: string) => void;
+  /** Set on the retry that follows `askAndEnd`. */
+  readonly returned?: { readonly state: string; readonly answers: JsonObject };
 }
 
 /** One client's interest in one resource. It ends when `signal` aborts. */

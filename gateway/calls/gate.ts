@@ -1,36 +1,85 @@
-import { unescape } from 'node:querystring';
 import type { Logger } from 'pino';
+import type { Json } from '../../core/json/value.js';
 import { messageOf } from '../../core/model/errors.js';
 import type { CallLog } from '../audit/call-log.js';
-import type { Policy } from '../policy/compile.js';
-import { decide, type Verdict } from '../policy/decide.js';
+import { decide, nameRules, ruleIds, summarise, type Verdict } from '../policy/decide.js';
 import type { Facts } from '../policy/facts.js';
-import { UnrecordedError } from './trail.js';
+import type { PolicyStore } from '../policy/policy-store.js';
+import { RateLimits } from '../policy/rate-limits.js';
+import type { Consent, ConsentRequest, Consents } from './consent.js';
+import { Refusal } from './refusal.js';
+import { type Trail, UnrecordedError } from './trail.js';
 
 /** An outage fails every call, and one line a second says all there is to say. */
 const FAULT_LOG_GAP_MS = 1000;
 
-/** What every call passes: the policy in force, and the record. */
+/** A request on its way through the gate. */
+export interface Passage {
+  /** Read again before the commit, since a call may wait a long time for consent or for its server. */
+  readonly facts: () => Facts;
+  readonly args: Json | undefined;
+  readonly trail: Trail;
+}
+
+/** What every request passes, whichever way it goes: policy, rate limits, consent and the record. */
 export class Gate {
+  private readonly rates = new RateLimits();
   private faultLoggedAt = -Infinity;
 
   constructor(
     readonly calls: CallLog,
-    private readonly policy: Policy,
+    private readonly policies: PolicyStore,
+    private readonly consents: Consents,
     private readonly log: Logger,
   ) {}
 
-  /**
-   * A server may read `a/../b` or `%62` as `b`, so a resource is judged in each spelling, and the
-   * strictest verdict stands.
-   */
-  decide(facts: Facts): Verdict {
-    const now = Date.now();
-    if (facts.resource === undefined) return decide(this.policy, facts, now);
-    const verdicts = spellingsOf(facts.resource).map((resource) =>
-      decide(this.policy, { ...facts, resource }, now),
-    );
-    return verdicts.reduce((strictest, verdict) => (isStricter(verdict, strictest) ? verdict : strictest));
+  /** Lists are filtered by the same function that decides calls. */
+  permits(facts: Facts): boolean {
+    return decide(this.policies.active.policy, facts, Date.now()).effect !== 'deny';
+  }
+
+  judge({ facts: read, trail }: Passage): Verdict | Refusal {
+    const { policy, version } = this.policies.active;
+    const facts = read();
+    const verdict = decide(policy, facts, Date.now());
+    trail.judged(verdict, version);
+    if (verdict.effect === 'deny') return policyRefusal(verdict);
+    if (verdict.limits.length === 0) return verdict;
+
+    const exceeded = this.rates.exceeded(verdict.limits, facts, performance.now());
+    trail.alsoMonitored(exceeded.filter(({ rule }) => rule.monitor).map(({ rule }) => `${rule.id}:limit`));
+    const binding = exceeded.filter(({ rule }) => !rule.monitor);
+    if (binding.length === 0) return verdict;
+    const limits = { rules: binding.map(({ rule }) => rule) };
+    const seconds = Math.ceil(Math.max(...binding.map(({ retryMs }) => retryMs)) / 1000);
+    const message = `Gatehouse refused this request: it is over the rate limit of ${nameRules(limits)}. Try again in ${seconds} s.`;
+    return new Refusal('rate-limit', message, { rules: ruleIds(limits) });
+  }
+
+  /** Undefined where the verdict asks for none. */
+  consent(
+    { args, trail }: Passage,
+    verdict: Verdict,
+    exchange: ConsentRequest['exchange'],
+  ): Promise<Consent | Refusal> | undefined {
+    const isNeeded = verdict.effect !== 'allow' || exchange.returned !== undefined;
+    return isNeeded ? this.consents.obtain({ args, verdict, exchange, trail }) : undefined;
+  }
+
+  /** Judges once more, spends the consent, and commits the decision. Only after this may anything be sent. */
+  async commit(passage: Passage, first: Verdict, consent: Consent | undefined): Promise<Refusal | undefined> {
+    const verdict = this.judge(passage);
+    if (verdict instanceof Refusal) return verdict;
+    if (verdict.effect !== 'allow' && demandsOf(verdict) !== demandsOf(first)) {
+      return new Refusal(
+        'policy',
+        'The policy changed while this request waited, so it was not sent. Make it again.',
+      );
+    }
+    if (verdict.limits.length > 0) this.rates.count(verdict.limits, passage.facts(), performance.now());
+    const refusal = consent && (await consent());
+    if (!refusal) await passage.trail.allowed();
+    return refusal;
   }
 
   reportFault(error: unknown): void {
@@ -42,14 +91,13 @@ export class Gate {
   }
 }
 
-const STRICTNESS = ['allow', 'confirm', 'deny'];
-
-function isStricter(a: Verdict, b: Verdict): boolean {
-  return STRICTNESS.indexOf(a.effect) > STRICTNESS.indexOf(b.effect);
+function demandsOf({ effect, rules }: Verdict): string {
+  return JSON.stringify([effect, rules.map(({ id, approvers }) => [id, approvers])]);
 }
 
-function spellingsOf(uri: string): string[] {
-  const normal = (text: string): string => (URL.canParse(text) ? unescape(new URL(text).href) : text);
-  const folded = normal(unescape(uri).replaceAll(/(?<=[^:/]\/)\/+/g, ''));
-  return [...new Set([uri, normal(uri), folded])];
+function policyRefusal(verdict: Verdict): Refusal {
+  const next = verdict.rules.some(({ when }) => when !== undefined)
+    ? 'The rule depends on the arguments. Do not work around it; tell the user.'
+    : 'Do not try it again; tell the user that an admin can change the policy.';
+  return new Refusal('policy', `Gatehouse refused this request: it is ${summarise(verdict)}. ${next}`);
 }

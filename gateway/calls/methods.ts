@@ -78,7 +78,7 @@ export class Methods {
         const { server, resource: uri = '' } = routed;
         const watcher: Watcher = (update) => {
           const resource = asString(update.uri) ?? uri;
-          if (this.gate.decide(factsOf(exchange.caller, { ...routed, resource })).effect === 'deny') return;
+          if (!this.gate.permits(factsOf(exchange.caller.user, { ...routed, resource }))) return;
           watch.deliver({
             ...update,
             uri: params.uri === uri ? resource : exposedUri(server.name, resource),

@@ -6,12 +6,12 @@ import { withMeta } from '../../core/protocol/revisions.js';
 import { questionFor } from '../../core/protocol/translate.js';
 import { quoted } from '../../core/text/printable.js';
 import type { Answers, Questions } from '../../core/upstream/connection.js';
+import { argumentsOf } from '../policy/arguments.js';
 import type { ManagedServer } from '../servers/managed-server.js';
-import { obtainConsent } from './consent.js';
 import type { Exchange } from './exchange.js';
-import { serverFacts } from './facts.js';
+import { factsOf } from './facts.js';
 import type { Gate } from './gate.js';
-import { policyRefusal, Refusal, ruleIds } from './refusal.js';
+import { Refusal } from './refusal.js';
 import { Trail } from './trail.js';
 
 const SERVER_LABEL_KEY = 'gatehouse/server';
@@ -39,7 +39,7 @@ export class QuestionRelay {
     }
     for (const [key, answer] of cleared.size > 0 ? await this.exchange.ask(cleared, signal) : []) {
       const outcome = answer.result ? 'ok' : signal.aborted ? 'cancelled' : 'error';
-      const recorded = trails.get(key)?.finished(outcome);
+      const recorded = trails.get(key)?.finished(outcome, answer.result ?? answer.error);
       answers.set(key, (await recorded?.then(() => answer).catch(() => undefined)) ?? UNRECORDED);
     }
     return answers;
@@ -61,6 +61,7 @@ export class QuestionRelay {
     const trail = new Trail(this.gate.calls, this.exchange.caller, {
       method,
       server: this.server,
+      target: method === 'elicitation/create' ? facetNeededFor(question) : undefined,
       arguments: params,
     });
     try {
@@ -95,17 +96,17 @@ export class QuestionRelay {
       );
     }
     const elicitation = facet === 'form' || facet === 'url' ? facet : undefined;
-    const facts = { ...serverFacts(caller, this.server, question.method as PolicedMethod), elicitation };
-    const verdict = this.gate.decide(facts);
-    if (verdict.effect === 'deny') return policyRefusal(verdict);
+    const request = { server: this.server, method: question.method as PolicedMethod, elicitation };
+    const args = argumentsOf(question.params);
+    const passage = { facts: () => factsOf(caller.user, request, args), args: question.params, trail };
+    const verdict = this.gate.judge(passage);
+    if (verdict instanceof Refusal) return verdict;
 
     // An elicitation is itself put to the person, who can decline it.
-    const needsConsent = verdict.effect === 'confirm' && elicitation === undefined;
-    const refusal = needsConsent
-      ? await obtainConsent({ facts, args: question.params, verdict }, this.exchange, trail)
-      : undefined;
-    if (!refusal) await trail.allowed(ruleIds(verdict), needsConsent ? caller.user.name : undefined);
-    return refusal;
+    const confirmsItself = verdict.effect === 'confirm' && elicitation !== undefined;
+    const withinCall = { caller, signal: this.exchange.signal, ask: this.exchange.ask.bind(this.exchange) };
+    const consent = confirmsItself ? undefined : await this.gate.consent(passage, verdict, withinCall);
+    return consent instanceof Refusal ? consent : this.gate.commit(passage, verdict, consent);
   }
 
   /** The client sees only the gateway, so without a label any server could speak in its name or another's. */

@@ -1,25 +1,6 @@
 import type { Json } from '../../core/json/value.js';
+import type { RefusalReason } from '../../core/model/refusals.js';
 import { ErrorCode, failure, type Reply } from '../../core/protocol/jsonrpc.js';
-import type { Verdict } from '../policy/decide.js';
-
-/** Why a call was not sent. These codes are recorded, and stay stable. */
-export type RefusalReason =
-  | 'unknown-method'
-  | 'invalid-request'
-  | 'unknown-tool'
-  | 'unknown-prompt'
-  | 'unknown-resource'
-  | 'invalid-arguments'
-  | 'invalid-state'
-  | 'definition-changed'
-  | 'missing-capability'
-  | 'policy'
-  | 'cannot-confirm'
-  | 'declined'
-  | 'cancelled'
-  | 'overloaded'
-  | 'unavailable'
-  | 'fault';
 
 /** A refusal is a value. An exception is a fault, which is turned into one. */
 export class Refusal {
@@ -29,6 +10,8 @@ export class Refusal {
     readonly message: string,
     readonly details: {
       readonly rules?: readonly string[];
+      /** The call's record already says all there is to say, as that of one which waits for consent does. */
+      readonly isRecorded?: boolean;
       /** Makes it a JSON-RPC error with this code, even for a tool call. */
       readonly code?: number;
       readonly data?: Json;
@@ -49,18 +32,8 @@ export function failedCall(method: string, message: string, code: number): Reply
   return { result: { content: [{ type: 'text', text: message }], isError: true } };
 }
 
-export function ruleIds({ rules }: Verdict): string[] {
-  return rules.map(({ id }) => id);
-}
-
-/** `rule "a" (its reason) and rule "b"` */
-export function nameRules({ rules }: Verdict): string {
-  return rules.map(({ id, reason }) => `rule "${id}"${reason ? ` (${reason})` : ''}`).join(' and ');
-}
-
-export function policyRefusal(verdict: Verdict): Refusal {
-  const cause =
-    verdict.rules.length > 0 ? `it is denied by ${nameRules(verdict)}` : 'no policy rule allows it';
-  const message = `Gatehouse refused this request: ${cause}. Do not try it again; tell the user that an admin can change the policy.`;
-  return new Refusal('policy', message, { rules: ruleIds(verdict) });
-}
+export const INVALID_STATE = new Refusal(
+  'invalid-state',
+  'This requestState is unknown, used, expired, or belongs to another request. Nothing was sent.',
+  { code: ErrorCode.invalidParams, data: { reason: 'invalid_request_state' } },
+);

@@ -1,21 +1,21 @@
-import { type Json, type JsonObject, RawJson } from '../../core/json/value.js';
+import { asString, type JsonObject } from '../../core/json/value.js';
 import type { Outcome } from '../../core/model/api.js';
 import { OperatorError } from '../../core/model/errors.js';
 import type { PolicedMethod } from '../../core/model/policy.js';
 import { ErrorCode, type Reply } from '../../core/protocol/jsonrpc.js';
-import { quoted } from '../../core/text/printable.js';
+import { metaOf } from '../../core/protocol/revisions.js';
 import { UpstreamError } from '../../core/upstream/errors.js';
 import type { Instance } from '../../core/upstream/instance.js';
-import type { Listing } from '../../core/upstream/listing.js';
-import { obtainConsent } from './consent.js';
+import { argumentsOf } from '../policy/arguments.js';
+import { checkArguments, checkPinned, checkUnchanged } from './checks.js';
 import { contextFor } from './context.js';
 import type { Exchange } from './exchange.js';
 import { factsOf } from './facts.js';
 import type { Gate } from './gate.js';
 import type { InFlight } from './in-flight.js';
 import { QuestionRelay } from './questions.js';
-import { failedCall, policyRefusal, Refusal, ruleIds } from './refusal.js';
-import { malformed, notReady, route, type Routed, serverNamedBy, type Unrouted } from './route.js';
+import { failedCall, Refusal } from './refusal.js';
+import { notReady, route, type Routed, serverNamedBy, type Unrouted } from './route.js';
 import { type Cleared, send } from './send.js';
 import { Trail, type TrailSubject, UnrecordedError } from './trail.js';
 
@@ -66,7 +66,7 @@ export class Relay {
     );
   }
 
-  /** The stages, in order. Nothing is sent before `trail.allowed` has committed, and nothing is sent twice. */
+  /** The stages, in order. Nothing is sent before the decision is committed, and nothing is sent twice. */
   private async pass(
     routed: Routed,
     exchange: Exchange,
@@ -74,32 +74,38 @@ export class Relay {
     action: Action,
   ): Promise<Reply | Refusal> {
     const { server, params } = routed;
-    const { caller } = exchange;
     if (!server.provisioner.launcher) return notReady(server);
+    const held = checkPinned(routed);
+    if (held) return held;
 
-    const facts = factsOf(caller, routed);
-    const verdict = this.gate.decide(facts);
-    // Policy goes first, so that a tool which is hidden does not give its schema away.
-    if (verdict.effect === 'deny') return policyRefusal(verdict);
+    // Policy goes before the schema, so that a tool which is hidden does not give its schema away.
+    const args = argumentsOf(params.arguments);
+    const passage = {
+      facts: () => factsOf(exchange.caller.user, routed, args),
+      args: params.arguments,
+      trail,
+    };
+    const verdict = this.gate.judge(passage);
+    if (verdict instanceof Refusal) return verdict;
     const invalid = checkArguments(routed);
     if (invalid) return invalid;
 
-    const needsConsent = verdict.effect === 'confirm';
-    const withheld =
-      needsConsent && (await obtainConsent({ facts, args: params.arguments, verdict }, exchange, trail));
-    if (withheld) return withheld;
+    const consent = await this.gate.consent(passage, verdict, exchange);
+    if (consent instanceof Refusal) return consent;
 
     const questions = new QuestionRelay(this.gate, server, exchange);
-    const context = contextFor(exchange, questions, facts.tool ?? facts.prompt ?? routed.method);
-    const instance = server.instanceFor(caller);
+    const context = contextFor(exchange, questions, (routed.tool ?? routed.prompt)?.name ?? routed.method);
+    const instance = server.instanceFor(exchange.caller);
     return instance.use(context, async ({ connection, listing }) => {
-      const changed = checkUnchanged(routed, listing);
-      if (changed) return changed;
       exchange.signal.throwIfAborted();
+      const refusal = checkUnchanged(routed, listing) ?? (await this.gate.commit(passage, verdict, consent));
+      if (refusal) return refusal;
 
-      await trail.allowed(ruleIds(verdict), needsConsent ? caller.user.name : undefined);
       const reply = await action({ routed, connection, exchange, context, questions, trail }, instance);
-      await trail.finished(reply.error || reply.result.isError === true ? 'error' : 'ok');
+      await trail.finished(
+        reply.error || reply.result.isError === true ? 'error' : 'ok',
+        reply.result ?? reply.error,
+      );
       return reply;
     });
   }
@@ -168,28 +174,6 @@ function subjectOf(method: string, params: JsonObject, routed: Routed | Unrouted
     [isTool ? 'tool' : 'target']: name,
     fingerprint: definition?.fingerprint,
     arguments: params.arguments ?? params.argument,
+    traceId: /^[\da-f]{2}-([\da-f]{32})-/.exec(asString(metaOf(params).traceparent) ?? '')?.[1],
   };
-}
-
-function isObjectText(args: Json): boolean {
-  return args instanceof RawJson && args.text.startsWith('{');
-}
-
-function checkArguments({ server, tool, params }: Routed): Refusal | undefined {
-  const given = params.arguments;
-  const args = given === undefined || (given instanceof RawJson && given.text === 'null') ? undefined : given;
-  if (args !== undefined && !isObjectText(args)) return malformed('"arguments" must be an object');
-  const problem = tool && server.spec.validate ? tool.argumentCheck.problemWith(args ?? {}) : undefined;
-  if (!tool || problem === undefined) return undefined;
-  return new Refusal('invalid-arguments', `Invalid arguments for the tool ${quoted(tool.name)}: ${problem}.`);
-}
-
-/** What was judged came from memory. The connection that will run it must define it the same way. */
-function checkUnchanged({ server, tool, prompt }: Routed, listing: Listing): Refusal | undefined {
-  const judged = tool ?? prompt;
-  const { tools, prompts } = server.offerOf(listing);
-  if (!judged || (tool ? tools : prompts).find(judged.name)?.fingerprint === judged.fingerprint)
-    return undefined;
-  const message = `The definition of ${quoted(judged.name)} has just changed, so the request was not sent. List again before you repeat it.`;
-  return new Refusal('definition-changed', message);
 }

@@ -4,7 +4,7 @@ import { ErrorCode } from '../../core/protocol/jsonrpc.js';
 import { quoted } from '../../core/text/printable.js';
 import { parseExposedUri, serverOfName } from '../servers/exposed-names.js';
 import type { ManagedServer } from '../servers/managed-server.js';
-import type { Definition, Tool } from '../servers/offer.js';
+import type { Definition, Tool } from '../servers/definition.js';
 import type { Exchange } from './exchange.js';
 import { Refusal } from './refusal.js';
 

@@ -1,6 +1,10 @@
 import { randomUUID } from 'node:crypto';
+import type { Json } from '../../core/json/value.js';
 import type { Outcome } from '../../core/model/api.js';
+import type { StoredApproval } from '../approvals/approval-store.js';
+import type { Summary } from '../approvals/terms.js';
 import type { CallLog, CallState, CallSubject } from '../audit/call-log.js';
+import { ruleIds, type Verdict } from '../policy/decide.js';
 import type { Caller } from '../servers/caller.js';
 import type { ManagedServer } from '../servers/managed-server.js';
 import type { Refusal } from './refusal.js';
@@ -10,16 +14,20 @@ export class UnrecordedError extends Error {
   override readonly name: string = 'UnrecordedError';
 }
 
-export type TrailSubject = Pick<CallSubject, 'method' | 'tool' | 'target' | 'fingerprint' | 'arguments'> & {
+export type TrailSubject = Pick<
+  CallSubject,
+  'method' | 'tool' | 'target' | 'fingerprint' | 'arguments' | 'traceId'
+> & {
   readonly server?: ManagedServer;
 };
 
-/** The record of one call, step by step. Each step resolves once it is on disk. */
+/** The record of one call, step by step. Each step that returns a promise resolves once it is on disk. */
 export class Trail {
-  private subject: CallSubject;
+  subject: CallSubject;
   private state: CallState = { decision: 'pending', rules: [], rounds: 0 };
   private isStored = false;
   private sentAt: number | undefined;
+  private onDenied: (() => Promise<unknown>) | undefined;
 
   constructor(
     private readonly log: CallLog,
@@ -35,7 +43,9 @@ export class Trail {
       session: sessionId,
       server: server?.name,
       serverId: server?.id,
-      safetyScore: server?.provisioner.safety?.score,
+      safetyScore: server?.safety?.score,
+      sourceDigest: server?.provisioner.installation?.digest,
+      payloads: server?.spec.payloads,
       ...rest,
     };
   }
@@ -44,16 +54,53 @@ export class Trail {
     return this.sentAt !== undefined;
   }
 
-  pending(rules: readonly string[]): Promise<void> {
-    return this.write({ decision: 'pending', rules });
+  judged(verdict: Verdict, policyVersion: number): void {
+    const { effect, monitored } = verdict;
+    this.state = { ...this.state, effect, monitored, policyVersion, rules: ruleIds(verdict) };
   }
 
-  denied({ reason, details }: Refusal): Promise<void> {
-    return this.write({ decision: 'denied', reason, rules: details.rules ?? this.state.rules });
+  alsoMonitored(entries: readonly string[]): void {
+    this.state = { ...this.state, monitored: [...new Set([...(this.state.monitored ?? []), ...entries])] };
   }
 
-  async allowed(rules: readonly string[], confirmedBy: string | undefined): Promise<void> {
-    await this.write({ decision: 'allowed', rules, confirmedBy, rounds: 1 });
+  consented({ id, summary }: StoredApproval, people: readonly string[]): undefined {
+    const by = summary.effect === 'approve' ? { approvedBy: people } : { confirmedBy: people[0] };
+    this.state = { ...this.state, approvalId: id, ...by };
+  }
+
+  /** From here on, this is the record of the earlier call that waited for consent. */
+  takeOver({ id, time }: Summary['call']): void {
+    this.subject = { ...this.subject, id, time: new Date(time) };
+    this.isStored = true;
+  }
+
+  /** For a call whose record another has taken over. */
+  startAfresh(): void {
+    this.subject = { ...this.subject, id: randomUUID() };
+    this.isStored = false;
+  }
+
+  snapshot(): Pick<Summary, 'call' | 'state'> {
+    const { arguments: _arguments, time, ...call } = this.subject;
+    return { call: { ...call, time: time.toISOString() }, state: this.state };
+  }
+
+  whenDenied(tidy: () => Promise<unknown>): void {
+    this.onDenied = tidy;
+  }
+
+  pending(): Promise<void> {
+    return this.write({ decision: 'pending' });
+  }
+
+  async denied({ reason, details }: Refusal): Promise<void> {
+    if (details.isRecorded) return;
+    await this.write({ decision: 'denied', reason, rules: details.rules ?? this.state.rules });
+    await this.onDenied?.();
+  }
+
+  async allowed(): Promise<void> {
+    await this.write({ decision: 'allowed', rounds: 1 });
     this.sentAt = performance.now();
   }
 
@@ -61,9 +108,10 @@ export class Trail {
     return this.write({ rounds: this.state.rounds + 1 });
   }
 
-  finished(outcome: Outcome): Promise<void> {
+  finished(outcome: Outcome, result?: Json): Promise<void> {
     return this.write({
       outcome,
+      result,
       durationMs: Math.round(performance.now() - (this.sentAt ?? performance.now())),
     });
   }
@@ -76,7 +124,6 @@ export class Trail {
       throw new UnrecordedError('The audit record could not be written', { cause });
     }
     this.state = state;
-    if (!this.isStored) this.subject = { ...this.subject, arguments: undefined };
     this.isStored = true;
   }
 }

@@ -27,6 +27,11 @@ export async function consoleRoutes(app: FastifyInstance): Promise<void> {
     root: join(PACKAGE_ROOT, 'dist/admin'),
     prefix: '/admin/',
     decorateReply: false,
+    preCompressed: true,
+    cacheControl: false,
+    // The build names its assets by their content.
+    setHeaders: (reply, path) =>
+      reply.header('cache-control', path.includes('/assets/') ? 'max-age=31536000, immutable' : 'no-cache'),
   });
   for (const path of ['/', '/admin']) app.get(path, (_request, reply) => reply.redirect('/admin/'));
 }

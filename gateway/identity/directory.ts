@@ -60,8 +60,12 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
     return user && { user, tokenId: credential.id };
   }
 
+  findUser(name: string): User | undefined {
+    return [...this.users.values()].find((candidate) => candidate.name === name);
+  }
+
   userNamed(name: string): User {
-    const user = [...this.users.values()].find((candidate) => candidate.name === name);
+    const user = this.findUser(name);
     if (!user) throw new NotFoundError(`There is no user named ${quoted(name)}.`);
     return user;
   }

@@ -1,4 +1,4 @@
-import type { ChangeKind } from '../../core/upstream/connection.js';
+import { CHANGE_KINDS, type ChangeKind } from '../../core/upstream/connection.js';
 import type { Scope } from '../calls/scope.js';
 import type { Caller } from '../servers/caller.js';
 import type { ListChange } from '../servers/managed-server.js';
@@ -30,6 +30,11 @@ export class Audience {
       if (instanceKey !== undefined && server.placementOf(listener.caller).key !== instanceKey) continue;
       for (const kind of kinds) listener.listChanged(kind);
     }
+  }
+
+  /** After a change of policy. */
+  announceEverything(): void {
+    for (const listener of this.listeners) for (const kind of CHANGE_KINDS) listener.listChanged(kind);
   }
 
   closeWhere(matches: (listener: Listener) => boolean): void {

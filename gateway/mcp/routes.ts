@@ -12,6 +12,7 @@ import {
 } from '../../core/protocol/jsonrpc.js';
 import { MODERN_REVISION } from '../../core/protocol/revisions.js';
 import { quoted } from '../../core/text/printable.js';
+import type { Audit } from '../audit/audit.js';
 import { everyServer, oneServer, type Scope } from '../calls/scope.js';
 import type { Directory } from '../identity/directory.js';
 import { bearerOf, type Principal } from '../identity/principal.js';
@@ -26,6 +27,7 @@ import { headerOf, type Visit } from './visit.js';
 export interface McpRouteOptions {
   readonly directory: Directory;
   readonly registry: ServerRegistry;
+  readonly audit: Audit;
   readonly legacy: LegacyEndpoint;
   readonly modern: ModernEndpoint;
   readonly keepAliveMs: number;
@@ -42,13 +44,14 @@ const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /** The MCP endpoints. The token is checked before a byte of the body is read. */
 export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions): Promise<void> {
-  const { directory, registry, legacy, modern, keepAliveMs } = options;
+  const { directory, registry, audit, legacy, modern, keepAliveMs } = options;
   const everything = everyServer(registry);
 
   app.decorateRequest('admission', null);
   app.addHook('onRequest', (request, reply, next) => {
     const principal = directory.authenticate(bearerOf(request.headers.authorization), 'mcp');
     if (!principal) {
+      audit.loginFailed({ address: request.ip, route: 'mcp' });
       const challenge = `Bearer realm="gatehouse"${request.headers.authorization ? ', error="invalid_token"' : ''}`;
       const message =
         'Send "Authorization: Bearer TOKEN" with an mcp token; an admin makes one with "gatehouse token create".';

@@ -1,33 +1,79 @@
+import type { Problem } from '../../core/config/validate.js';
 import type { PolicyDocument, Rule, RuleException } from '../../core/model/policy.js';
+import { printable, shorten } from '../../core/text/printable.js';
+import { type Condition, ConditionCompiler, firstLine } from './condition.js';
 import type { Facts } from './facts.js';
 import { compileMatch } from './match.js';
 
 const DAY_MS = 86_400_000;
 
+/** What one rule makes of one request. */
+export type Finding =
+  | { readonly kind: 'applies' | 'condition-false' | 'depends-on-arguments' }
+  | { readonly kind: 'mismatch'; readonly field: string }
+  | { readonly kind: 'excepted'; readonly exception: RuleException }
+  | { readonly kind: 'failed'; readonly error: string };
+
 export interface CompiledRule {
   readonly rule: Rule;
-  applies(facts: Facts, now: number): boolean;
+  examine(facts: Facts, now: number): Finding;
 }
 
+/** Sorted by id, so that the order in which rules were written shows nowhere. */
 export type Policy = readonly CompiledRule[];
 
+export class PolicyError extends Error {
+  constructor(readonly problems: readonly Problem[]) {
+    super('The policy has conditions that cannot be compiled');
+  }
+}
+
 export function compilePolicy({ rules }: PolicyDocument): Policy {
-  return rules.map((rule) => {
-    const matches = compileMatch(rule);
-    const exceptions = (rule.except ?? []).map((exception) => ({
-      covers: compileMatch(exception),
-      endsAt: endOf(exception),
-    }));
-    return {
-      rule,
-      applies: (facts, now) =>
-        matches(facts) && !exceptions.some(({ covers, endsAt }) => now < endsAt && covers(facts)),
-    };
+  let compiler: ConditionCompiler | undefined;
+  const problems: Problem[] = [];
+  const compiled = rules.flatMap((rule, index) => {
+    try {
+      return compileRule(
+        rule,
+        rule.when === undefined ? undefined : (compiler ??= new ConditionCompiler()).compile(rule.when),
+      );
+    } catch (error) {
+      problems.push({ path: ['rules', index, 'when'], message: printable(firstLine(error)) });
+      return [];
+    }
   });
+  if (problems.length > 0) throw new PolicyError(problems);
+  return compiled.sort((a, b) => (a.rule.id < b.rule.id ? -1 : 1));
+}
+
+function compileRule(rule: Rule, condition: Condition | undefined): CompiledRule {
+  const mismatchIn = compileMatch(rule);
+  const exceptions = (rule.except ?? []).map((exception) => ({
+    exception,
+    mismatchIn: compileMatch(exception),
+    endsAt: endOf(exception),
+  }));
+
+  const examine = (facts: Facts, now: number): Finding => {
+    const field = mismatchIn(facts);
+    if (field !== undefined) return { kind: 'mismatch', field };
+    const covering = exceptions.find(
+      (candidate) => now < candidate.endsAt && candidate.mismatchIn(facts) === undefined,
+    );
+    if (covering) return { kind: 'excepted', exception: covering.exception };
+    if (!condition) return { kind: 'applies' };
+    if (!facts.args) return { kind: 'depends-on-arguments' };
+    try {
+      return { kind: condition(facts, facts.args) ? 'applies' : 'condition-false' };
+    } catch (error) {
+      return { kind: 'failed', error: printable(shorten(firstLine(error), 200)) };
+    }
+  };
+  return { rule, examine };
 }
 
 /** A bare date includes that whole day, in UTC. */
-function endOf({ until }: RuleException): number {
+export function endOf({ until }: RuleException): number {
   if (until === undefined) return Infinity;
   return Date.parse(until) + (until.includes('T') ? 0 : DAY_MS);
 }

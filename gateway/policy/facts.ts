@@ -1,5 +1,6 @@
 import type { Hints, PolicedMethod, RiskClass } from '../../core/model/policy.js';
 import type { SafetyScore } from '../../core/model/scores.js';
+import type { Arguments } from './arguments.js';
 
 /** All that a rule can know about a request. A field that does not apply is absent, and then matches no rule on it. */
 export interface Facts {
@@ -9,6 +10,9 @@ export interface Facts {
   readonly server: string;
   readonly sandboxed: boolean;
   readonly safety?: SafetyScore;
+  readonly quality?: number;
+  readonly vulnerabilities?: readonly string[];
+  readonly installScripts?: boolean;
   /** The server's own name for it. */
   readonly tool?: string;
   readonly prompt?: string;
@@ -16,4 +20,6 @@ export interface Facts {
   readonly risk?: RiskClass;
   readonly hints?: Hints;
   readonly elicitation?: 'form' | 'url';
+  /** Absent when a list is filtered, where no condition can be evaluated. */
+  readonly args?: Arguments;
 }

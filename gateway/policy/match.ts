@@ -2,7 +2,7 @@ import { HINTS, type MatchFields } from '../../core/model/policy.js';
 import { compileGlobs } from '../../core/text/glob.js';
 import type { Facts } from './facts.js';
 
-export type Test = (facts: Facts) => boolean;
+type Test = (facts: Facts) => boolean;
 
 type Compilers = {
   readonly [Field in keyof MatchFields]-?: (value: NonNullable<MatchFields[Field]>) => Test;
@@ -50,15 +50,22 @@ const COMPILERS: Compilers = {
     (ids) =>
     ({ safety }) =>
       safety?.flags.some(({ id }) => ids.includes(id)) ?? false,
+  qualityBelow: below(({ quality }) => quality),
+  vulnerabilities: (severities) => (facts) =>
+    severities.some((severity) => facts.vulnerabilities?.includes(severity)),
+  installScripts: (wanted) => (facts) => facts.installScripts === wanted,
   sandboxed: (wanted) => (facts) => facts.sandboxed === wanted,
   elicitation: oneOf(({ elicitation }) => elicitation),
 };
 
-/** Every field that is given must match. */
-export function compileMatch(fields: MatchFields): Test {
+/** Gives the first field that does not match, or undefined where all that are given do. */
+export function compileMatch(fields: MatchFields): (facts: Facts) => string | undefined {
   const tests = Object.entries(COMPILERS).flatMap(([field, compile]) => {
     const value = fields[field as keyof MatchFields];
-    return value === undefined ? [] : [(compile as (value: unknown) => Test)(value)];
+    return value === undefined ? [] : [{ field, test: (compile as (value: unknown) => Test)(value) }];
   });
-  return (facts) => tests.every((test) => test(facts));
+  return (facts) => {
+    for (const { field, test } of tests) if (!test(facts)) return field;
+    return undefined;
+  };
 }

@@ -1,15 +1,16 @@
-import { createContext, Script } from 'node:vm';
 import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import { cpuBudget } from '../../core/async/cpu-budget.js';
 import { asString, type Json, type JsonObject, omit } from '../../core/json/value.js';
 import { toPlain, writeJson } from '../../core/json/write.js';
 import { messageOf } from '../../core/model/errors.js';
 import { printable, shorten } from '../../core/text/printable.js';
 
 const MAX_SCHEMA_KIB = 256;
-const COMPILE_BUDGET_MS = 2000;
-const CHECK_BUDGET_MS = 500;
+// The schema is a stranger's.
+const withinCompileBudget = cpuBudget(2000);
+const withinCheckBudget = cpuBudget(500);
 
 /** The keywords whose cost can outgrow the size of the schema and the arguments. */
 const MAY_RUN_AWAY = /"(?:\$ref|\$dynamicRef|\$recursiveRef|pattern|patternProperties|uniqueItems)"/;
@@ -45,25 +46,13 @@ export interface ArgumentCheck {
   problemWith(args: Json): string | undefined;
 }
 
-const watched = { script: new Script('work()'), context: createContext({}) };
-
-/** The schema is a stranger's. A script timeout interrupts even a regular expression that backtracks. */
-function withinBudget<T>(work: () => T, timeout: number): T {
-  watched.context.work = work;
-  try {
-    return watched.script.runInContext(watched.context, { timeout }) as T;
-  } finally {
-    watched.context.work = undefined;
-  }
-}
-
 export function compileArgumentCheck(schema: JsonObject): ArgumentCheck {
   const text = writeJson(omit(schema, ['$schema', '$async']));
   let validate: ValidateFunction;
   try {
     if (text.length > MAX_SCHEMA_KIB * 1024) throw new Error(`it is larger than ${MAX_SCHEMA_KIB} KiB`);
     const ajv = validatorFor(asString(schema.$schema) ?? '');
-    validate = withinBudget(() => ajv.compile(JSON.parse(text) as object), COMPILE_BUDGET_MS);
+    validate = withinCompileBudget(() => ajv.compile(JSON.parse(text) as object));
   } catch (error) {
     return { unusable: printable(shorten(messageOf(error), 200)), problemWith: () => undefined };
   }
@@ -73,7 +62,7 @@ export function compileArgumentCheck(schema: JsonObject): ArgumentCheck {
     problemWith(args) {
       const plain = toPlain(args);
       try {
-        const valid = mayRunAway ? withinBudget(() => validate(plain), CHECK_BUDGET_MS) : validate(plain);
+        const valid = mayRunAway ? withinCheckBudget(() => validate(plain)) : validate(plain);
         return valid ? undefined : describe(validate.errors ?? []);
       } catch {
         return 'checking them against the schema takes too much work';

@@ -7,15 +7,12 @@ export function hintsOf(tool: JsonObject): Hints {
   const readOnlyHint = annotations.readOnlyHint === true;
   return {
     readOnlyHint,
-    destructiveHint: readOnlyHint
-      ? annotations.destructiveHint === true
-      : annotations.destructiveHint !== false,
-    idempotentHint: annotations.idempotentHint === true,
+    destructiveHint: !readOnlyHint && annotations.destructiveHint !== false,
+    idempotentHint: readOnlyHint || annotations.idempotentHint === true,
     openWorldHint: annotations.openWorldHint !== false,
   };
 }
 
-/** A tool that claims both to be read-only and to destroy is taken at its worse word. */
 export function riskOf({ readOnlyHint, destructiveHint }: Hints): RiskClass {
   if (destructiveHint) return 'destructive';
   return readOnlyHint ? 'read' : 'write';

@@ -1,5 +1,8 @@
 import { settlesWithin } from '../../core/async/deadline.js';
 import { digestOf } from '../../core/json/write.js';
+import { messageOf } from '../../core/model/errors.js';
+import type { ScanResult, Scans } from '../../core/model/scan.js';
+import type { SafetyScore } from '../../core/model/scores.js';
 import type { ServerSpec } from '../../core/model/server.js';
 import { CHANGE_KINDS, type ChangeKind, type ConnectionEvents } from '../../core/upstream/connection.js';
 import { UpstreamError } from '../../core/upstream/errors.js';
@@ -8,10 +11,13 @@ import type { Instance, Opened } from '../../core/upstream/instance.js';
 import type { Listing } from '../../core/upstream/listing.js';
 import { LIST_KINDS, LISTS } from '../../core/upstream/lists.js';
 import { ServerLog } from '../../core/upstream/server-log.js';
+import { type PinOptions, Pins } from '../pins/pins.js';
 import { type Caller, type Placement, placementOf } from './caller.js';
 import type { LauncherOptions } from './launcher.js';
 import { Offer } from './offer.js';
 import { Provisioner, type ProvisionerOptions } from './provisioner.js';
+import type { GivenClass } from './risk.js';
+import { ServerScores } from './scores.js';
 import type { StoredServer } from './server-store.js';
 import { definesTheSame, expectedListing, type Survey } from './survey.js';
 
@@ -25,7 +31,9 @@ export interface ListChange {
   readonly instanceKey?: string;
 }
 
-export interface ServerContext extends ProvisionerOptions, Pick<LauncherOptions, 'secrets' | 'dispatcher'> {
+export interface ServerContext
+  extends ProvisionerOptions, PinOptions, Pick<LauncherOptions, 'secrets' | 'dispatcher'> {
+  readonly scans: Scans;
   readonly pool: InstancePool;
   readonly announce: (change: ListChange) => void;
 }
@@ -38,10 +46,14 @@ export class ManagedServer {
   readonly managedBy: StoredServer['managedBy'];
   readonly output: ServerLog;
   readonly provisioner: Provisioner;
+  readonly scores: ServerScores;
+  readonly pins: Pins;
   grants: readonly string[];
+  classes: ReadonlyMap<string, GivenClass>;
   private readonly expected = new Map<string, Offer | undefined>();
   private readonly offers = new WeakMap<Listing, Offer>();
   private resurveyedAt = -Infinity;
+  private rechecking: NodeJS.Timeout | undefined;
 
   constructor(
     stored: StoredServer,
@@ -54,9 +66,27 @@ export class ManagedServer {
       managedBy: this.managedBy,
       grants: this.grants,
     } = stored);
+    this.classes = stored.classes;
+    this.scores = new ServerScores(stored, context.scans);
+    this.pins = new Pins(stored, context);
     this.output = new ServerLog(context.redact);
     const launch = { ...context, spec: this.spec, log: this.output, egress: () => this.egress };
-    this.provisioner = new Provisioner(stored, launch, context, (survey) => this.adopt(survey));
+    this.provisioner = new Provisioner(stored, launch, context, this.scores, (survey) => this.adopt(survey));
+  }
+
+  get scan(): ScanResult | undefined {
+    return this.scores.of(this.provisioner.installation);
+  }
+
+  get safety(): SafetyScore | undefined {
+    return this.scan?.safety ?? undefined;
+  }
+
+  /** What it lists to a fresh client that can do everything. */
+  get fullOffer(): Offer | undefined {
+    const { legacy, modern } = this.provisioner.survey ?? {};
+    const listing = legacy ?? modern;
+    return listing && this.offerOf(listing);
   }
 
   /** A list that the config file declares is the whole list. */
@@ -102,8 +132,10 @@ export class ManagedServer {
         ownerId: this.spec.instances === 'shared' ? undefined : caller.user.id,
         idleMs: this.spec.timeouts.idleSeconds * 1000,
         open: (events, signal) => this.open(placement, events, signal),
-        onRelisted: async (before, after, announced) =>
-          this.announce([...announced, ...changesBetween(before, after)], placement.key),
+        onRelisted: async (before, after, announced) => {
+          await this.compareWithPins(after);
+          this.announce([...announced, ...changedLists(before, after)], placement.key);
+        },
         log: (text) => void this.output.append(text),
       })
     );
@@ -115,6 +147,11 @@ export class ManagedServer {
     const callable =
       state === 'installing' || state === 'starting' ? this.provisioner.whenCallable() : undefined;
     if (callable) await settlesWithin(callable, this.spec.timeouts.startSeconds * 1000);
+  }
+
+  start(): void {
+    void this.provisioner.run();
+    this.rechecking = setInterval(() => this.recheck(), this.spec.timeouts.recheckSeconds * 1000);
   }
 
   /** Ends its processes. The next call starts new ones. */
@@ -130,6 +167,7 @@ export class ManagedServer {
   }
 
   async stop(): Promise<void> {
+    clearInterval(this.rechecking);
     await Promise.all([this.provisioner.stop(), ...this.instances.map((instance) => instance.stop())]);
   }
 
@@ -152,10 +190,12 @@ export class ManagedServer {
         throw error;
       });
     provisioner.noteSuccess();
+    this.recordLifetime(opened);
+    await this.compareWithPins(opened.listing);
 
     const expected = this.expectedOffer(placement)?.listing;
     // After this turn, the instance's own listing is the one that its callers get.
-    setImmediate(() => this.announce(changesBetween(expected, opened.listing), placement.key));
+    setImmediate(() => this.announce(changedLists(expected, opened.listing), placement.key));
     if (
       expected &&
       !definesTheSame(expected, opened.listing) &&
@@ -168,10 +208,42 @@ export class ManagedServer {
   }
 
   private async adopt(survey: Survey): Promise<void> {
+    await this.pins.review(
+      [survey.legacy, survey.bare, survey.modern].flatMap((listing) =>
+        listing ? this.offerOf(listing) : [],
+      ),
+    );
     const before = this.provisioner.survey;
     this.provisioner.survey = survey;
     this.expected.clear();
-    this.announce(changesBetween(before?.legacy ?? before?.modern, survey.legacy ?? survey.modern));
+    this.announce(changedLists(before?.legacy ?? before?.modern, survey.legacy ?? survey.modern));
+  }
+
+  /** If this fails, what is unknown stays held all the same, and raises its alert at the next listing. */
+  private async compareWithPins(listing: Listing): Promise<void> {
+    await this.pins.review([this.offerOf(listing)]).catch((error: unknown) => {
+      this.context.log.error({ server: this.name }, `Cannot raise an alert: ${messageOf(error)}`);
+    });
+  }
+
+  /** A local server that is not running is left alone: it is compared when it next starts. */
+  private recheck(): void {
+    const running = this.instances.flatMap((instance) => instance.live ?? []);
+    for (const live of running) for (const kind of ['tools', 'prompts'] as const) live.reread(kind);
+    if (this.spec.url !== undefined && this.provisioner.state === 'ready') void this.provisioner.run();
+  }
+
+  private recordLifetime({ connection }: Opened): void {
+    const { audit } = this.context;
+    const server = { id: this.id, name: this.name };
+    audit.note({
+      action: 'server.started',
+      server,
+      details: { sandbox: this.provisioner.launcher?.prepared?.confinement.kind },
+    });
+    void connection.closed.then(({ message }) =>
+      audit.note({ action: 'server.stopped', server, details: { cause: message } }),
+    );
   }
 
   private announce(kinds: readonly ChangeKind[], instanceKey?: string): void {
@@ -179,7 +251,7 @@ export class ManagedServer {
   }
 }
 
-function changesBetween(before: Listing | undefined, after: Listing | undefined): ChangeKind[] {
+function changedLists(before: Listing | undefined, after: Listing | undefined): ChangeKind[] {
   const changed = LIST_KINDS.filter((kind) => {
     const [old = [], current = []] = [before?.[kind].items, after?.[kind].items];
     return old !== current && digestOf(old) !== digestOf(current);

@@ -1,81 +1,7 @@
-import { asObject, asString, type JsonObject, omit, RawJson } from '../../core/json/value.js';
-import { digestOf, writeJson } from '../../core/json/write.js';
-import type { Hints } from '../../core/model/policy.js';
-import { type MirroredParameter, mirroredParametersOf } from '../../core/protocol/headers.js';
-import type { Era } from '../../core/protocol/revisions.js';
-import { toolForLegacy } from '../../core/protocol/translate.js';
+import { asObject, asString, type JsonObject } from '../../core/json/value.js';
 import { compileGlob } from '../../core/text/glob.js';
 import type { Listing } from '../../core/upstream/listing.js';
-import { type ArgumentCheck, compileArgumentCheck } from './argument-check.js';
-import { exposedName } from './exposed-names.js';
-import { hintsOf } from './hints.js';
-
-/** A tool or a prompt, with what is derived from its definition worked out once. */
-export class Definition {
-  readonly name: string;
-  readonly exposedName: string;
-  private digest: string | undefined;
-  private readonly texts = new Map<string, RawJson>();
-
-  constructor(
-    server: string,
-    readonly raw: JsonObject,
-  ) {
-    this.name = asString(raw.name) ?? '';
-    this.exposedName = exposedName(server, this.name);
-  }
-
-  get fingerprint(): string {
-    return (this.digest ??= digestOf(this.meaning()));
-  }
-
-  /** Its entry in a list. */
-  listed(prefixed: boolean, era: Era): RawJson {
-    const key = `${era} ${prefixed}`;
-    let text = this.texts.get(key);
-    if (!text) {
-      text = new RawJson(
-        writeJson({ ...this.shapedFor(era), name: prefixed ? this.exposedName : this.name }),
-      );
-      this.texts.set(key, text);
-    }
-    return text;
-  }
-
-  protected meaning(): JsonObject {
-    return this.raw;
-  }
-
-  protected shapedFor(_era: Era): JsonObject {
-    return this.raw;
-  }
-}
-
-export class Tool extends Definition {
-  readonly hints: Hints = hintsOf(this.raw);
-  readonly mirroredParameters: readonly MirroredParameter[] = mirroredParametersOf(this.raw.inputSchema);
-  private check: ArgumentCheck | undefined;
-
-  /** Compiled at the first call, since most tools are never called. */
-  get argumentCheck(): ArgumentCheck {
-    return (this.check ??= compileArgumentCheck(asObject(this.raw.inputSchema) ?? {}));
-  }
-
-  get uncheckedBecause(): string | undefined {
-    return this.check?.unusable;
-  }
-
-  protected override meaning(): JsonObject {
-    return {
-      ...omit(this.raw, ['execution']),
-      annotations: { ...asObject(this.raw.annotations), ...this.hints },
-    };
-  }
-
-  protected override shapedFor(era: Era): JsonObject {
-    return era === 'legacy' ? toolForLegacy(this.raw) : this.raw;
-  }
-}
+import { Definition, Tool } from './definition.js';
 
 /** Definitions by the server's own name and by the name that `/mcp` gives them. */
 export class Table<T extends Definition> {
@@ -102,13 +28,22 @@ export class Table<T extends Definition> {
 export class Offer {
   readonly tools: Table<Tool>;
   readonly prompts: Table<Definition>;
+  readonly instructions: Definition;
 
   constructor(
     server: string,
     readonly listing: Listing,
   ) {
     this.tools = new Table(listing.tools.items.map((raw) => new Tool(server, raw)));
-    this.prompts = new Table(listing.prompts.items.map((raw) => new Definition(server, raw)));
+    this.prompts = new Table(listing.prompts.items.map((raw) => new Definition('prompt', server, raw)));
+    this.instructions = new Definition('instructions', server, {
+      instructions: asString(listing.hello.instructions) ?? '',
+    });
+  }
+
+  /** Everything that a model will read, and that is therefore pinned. */
+  get definitions(): Definition[] {
+    return [...this.tools.all, ...this.prompts.all, this.instructions];
   }
 
   get capabilities(): JsonObject {

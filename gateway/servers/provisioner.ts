@@ -3,11 +3,12 @@ import { backoffMs } from '../../core/async/backoff.js';
 import type { ServerState } from '../../core/model/api.js';
 import { messageOf } from '../../core/model/errors.js';
 import type { Installation } from '../../core/model/sandbox.js';
-import type { SafetyScore } from '../../core/model/scores.js';
-import { type Source, sourceOf } from '../../core/model/server.js';
+import { sourceOf } from '../../core/model/server.js';
 import type { Sandboxes } from '../../core/sandbox/sandboxes.js';
 import { UpstreamError } from '../../core/upstream/errors.js';
+import type { Audit } from '../audit/audit.js';
 import { Launcher, type LauncherOptions } from './launcher.js';
+import type { ServerScores } from './scores.js';
 import type { ServerStore, StoredServer } from './server-store.js';
 import { type Probe, type Survey, takeSurvey } from './survey.js';
 
@@ -15,17 +16,10 @@ const MAX_RETRY_MS = 300_000;
 /** Retries begin at a second: sooner, and the error would hardly be seen. */
 const RETRY_HEAD_START = 2;
 
-/** Undefined for a kind of package that has no score. */
-export type ScorePackage = (
-  kind: Source['kind'],
-  installation: Installation,
-  signal: AbortSignal,
-) => Promise<SafetyScore | undefined>;
-
 export interface ProvisionerOptions {
   readonly sandboxes: Sandboxes;
   readonly store: ServerStore;
-  readonly scorePackage: ScorePackage;
+  readonly audit: Audit;
   /** Spreads out the starts of many servers. */
   readonly inTurn: <T>(work: () => Promise<T>) => Promise<T>;
   readonly redact: (text: string) => string;
@@ -36,7 +30,6 @@ export interface ProvisionerOptions {
 export class Provisioner {
   launcher: Launcher | undefined;
   installation: Installation | undefined;
-  safety: SafetyScore | undefined;
   survey: Survey | undefined;
   error: string | undefined;
   progress: string | undefined;
@@ -51,9 +44,10 @@ export class Provisioner {
     private readonly server: StoredServer,
     private readonly launch: LauncherOptions,
     private readonly options: ProvisionerOptions,
+    private readonly scores: ServerScores,
     private readonly onSurveyed: (survey: Survey) => Promise<void>,
   ) {
-    ({ installation: this.installation, safety: this.safety, survey: this.survey } = server);
+    ({ installation: this.installation, survey: this.survey } = server);
   }
 
   get state(): ServerState {
@@ -84,24 +78,18 @@ export class Provisioner {
     try {
       const launcher = await this.prepare(undefined);
       const installation = launcher.prepared?.installation;
-      const safety = installation && (await this.score(installation));
+      await this.scores.awaitFirst(installation, this.lifetime.signal);
       const survey = await this.surveyWith(launcher, undefined);
-      if (installation) await this.options.store.saveInstall(this.server, installation, safety);
-      Object.assign(this, { launcher, installation, safety });
+      if (installation) await this.keep(installation);
+      this.launcher = launcher;
       await this.adopt(survey);
       this.noteSuccess();
+    } catch (error) {
+      await this.scores.request(this.installation, this.survey, 'changed');
+      throw error;
     } finally {
       this.progress = undefined;
     }
-  }
-
-  /** Keeps the last score if the facts cannot be had. */
-  async rescore(): Promise<void> {
-    const { installation } = this;
-    const safety = installation && (await this.score(installation));
-    if (!safety || installation !== this.installation) return;
-    await this.options.store.saveInstall(this.server, installation, safety);
-    this.safety = safety;
   }
 
   noteSuccess(): void {
@@ -113,7 +101,11 @@ export class Provisioner {
   noteFailure(error: unknown): void {
     if (this.lifetime.signal.aborted) return;
     const text = this.options.redact(describeFailure(error));
-    if (text !== this.error) this.options.log.warn({ server: this.server.name }, text.split('\n')[0]);
+    const [summary] = text.split('\n');
+    if (summary !== this.error?.split('\n')[0]) {
+      this.options.log.warn({ server: this.server.name }, summary);
+      this.options.audit.note({ action: 'server.failed', server: this.server, details: { error: summary } });
+    }
     this.error = text;
     clearTimeout(this.retry);
     this.retry = setTimeout(
@@ -137,11 +129,9 @@ export class Provisioner {
   private async installAndScore(): Promise<void> {
     const launcher = await this.prepare(this.installation);
     const installation = launcher.prepared?.installation;
-    if (installation && !this.safety) {
-      // Saved before scoring, so that a failed look-up cannot lead to another version being installed.
-      await this.options.store.saveInstall(this.server, (this.installation = installation), undefined);
-      await this.rescore();
-    }
+    // Kept before scoring, so that a failed look-up cannot lead to another version being installed.
+    if (installation && !this.installation) await this.keep(installation);
+    await this.scores.awaitFirst(installation, this.lifetime.signal);
     this.launcher = launcher;
   }
 
@@ -156,8 +146,15 @@ export class Provisioner {
     return new Launcher(this.launch, prepared);
   }
 
-  private score(installation: Installation): Promise<SafetyScore | undefined> {
-    return this.options.scorePackage(sourceOf(this.server.spec).kind, installation, this.lifetime.signal);
+  private async keep(installation: Installation): Promise<void> {
+    const { version, digest } = installation;
+    await this.options.audit.record({
+      action: 'server.installed',
+      server: this.server,
+      details: { version, digest },
+    });
+    await this.options.store.saveInstall(this.server, installation);
+    this.installation = installation;
   }
 
   private surveyWith(launcher: Launcher, previous: Survey | undefined): Promise<Survey> {
@@ -169,8 +166,11 @@ export class Provisioner {
 
   private async adopt(survey: Survey): Promise<void> {
     this.lifetime.signal.throwIfAborted();
-    await this.options.store.saveSurvey(this.server, survey);
     await this.onSurveyed(survey);
+    await this.options.store.saveSurvey(this.server, survey);
+    this.scores.request(this.installation, survey, 'changed').catch((error: unknown) => {
+      this.options.log.warn({ server: this.server.name }, `Cannot ask for a scan: ${messageOf(error)}`);
+    });
   }
 
   private report(step: string): void {

@@ -1,36 +1,43 @@
 import { EventEmitter } from 'node:events';
+import type { Json } from '../../core/json/value.js';
 import { ConflictError, InputError, messageOf, NotFoundError } from '../../core/model/errors.js';
 import { referencesOf } from '../../core/model/references.js';
+import type { ScanResult } from '../../core/model/scan.js';
+import { SAFETY_BANDS } from '../../core/model/scores.js';
 import type { ServerSpec } from '../../core/model/server.js';
 import { quoted } from '../../core/text/printable.js';
 import { CHANGE_KINDS } from '../../core/upstream/connection.js';
+import type { Party } from '../audit/events.js';
+import type { Pinned } from '../pins/pins.js';
+import { entryOnRecord } from './entry-on-record.js';
 import { type ListChange, ManagedServer, type ServerContext } from './managed-server.js';
+import type { GivenClass } from './risk.js';
 import type { StoredServer } from './server-store.js';
-
-const RESCORE_AFTER_MS = 24 * 3_600_000;
-const RESCORE_CHECK_MS = 3_600_000;
 
 /** The installed servers. */
 export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> {
   private servers = new Map<string, ManagedServer>();
   private readonly context: ServerContext;
-  private rescoring: NodeJS.Timeout | undefined;
 
   constructor(context: Omit<ServerContext, 'announce'>) {
     super();
     this.context = { ...context, announce: (change) => this.emit('listChanged', change) };
+    context.scans.subscribe((result) => this.takeScan(result));
   }
 
   /** Reads what is stored, and starts nothing. */
   async load(declared: Readonly<Record<string, ServerSpec>>): Promise<void> {
-    for (const stored of await this.context.store.sync(declared)) this.register(stored);
+    for (const stored of await this.context.store.sync(declared)) await this.register(stored).pins.load();
+    for (const result of await this.context.scans.latest()) {
+      const server = this.withId(result.serverId);
+      if (server) server.scores.receive(result);
+      else await this.context.scans.forget(result.serverId);
+    }
   }
 
   /** Sets every server up in the background. */
   start(): void {
-    for (const server of this.all()) void server.provisioner.run();
-    void this.refreshScores();
-    this.rescoring = setInterval(() => void this.refreshScores(), RESCORE_CHECK_MS);
+    for (const server of this.all()) server.start();
   }
 
   /** By name, so that lists have a stable order. */
@@ -49,31 +56,45 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
   }
 
   /** An API caller may not do all that the config file may. */
-  async add(name: string, spec: ServerSpec): Promise<ManagedServer> {
+  async add(name: string, spec: ServerSpec, actor: Party): Promise<ManagedServer> {
     if (referencesOf(spec).some(({ kind }) => kind === 'env')) {
       throw new InputError('${env:…} is accepted only from the config file; use ${secret:NAME}.');
     }
     await this.context.sandboxes.check(spec, 'api');
     if (this.servers.has(name)) throw new ConflictError(`There is already a server named "${name}".`);
-    const server = this.register(await this.context.store.add(name, spec));
-    void server.provisioner.run();
+    const change = {
+      action: 'server.add',
+      actor,
+      before: undefined,
+      after: { name, ...entryOnRecord(spec) },
+    } as const;
+    const server = this.register(
+      await this.context.audit.change(change, () => this.context.store.add(name, spec)),
+    );
+    server.start();
     return server;
   }
 
-  async remove(name: string): Promise<void> {
-    const server = this.named(name);
-    if (server.managedBy === 'config') {
+  async remove(server: ManagedServer, actor: Party): Promise<void> {
+    const { id, name, spec, managedBy } = server;
+    if (managedBy === 'config')
       throw new ConflictError(`"${name}" is declared in the config file; remove it there.`);
-    }
-    await this.context.store.remove(server.id);
+    const change = {
+      action: 'server.remove',
+      actor,
+      server,
+      before: entryOnRecord(spec),
+      after: undefined,
+    } as const;
+    await this.context.audit.change(change, () => this.context.store.remove(id));
     this.servers.delete(name);
-    this.emit('listChanged', { server, kinds: CHANGE_KINDS });
+    this.announceAll(server);
     await server.stop();
-    await this.context.sandboxes.discard(server.id);
+    await Promise.all([this.context.sandboxes.discard(id), this.context.scans.forget(id)]);
   }
 
   /** Takes effect at the server's next connection. */
-  async setGrants(server: ManagedServer, grants: readonly string[]): Promise<void> {
+  async setGrants(server: ManagedServer, grants: readonly string[], actor: Party): Promise<void> {
     if (!server.isSandboxed)
       throw new ConflictError(`"${server.name}" is not sandboxed, so it has no egress list.`);
     if (server.spec.egress.length > 0) {
@@ -81,9 +102,34 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
         `The config file declares the egress list of "${server.name}"; change it there.`,
       );
     }
-    const distinct = [...new Set(grants)];
-    await this.context.store.saveGrants(server.id, distinct);
-    server.grants = distinct;
+    const after = [...new Set(grants)];
+    const change = { action: 'server.grants', actor, server, before: server.grants, after } as const;
+    await this.context.audit.change(change, () => this.context.store.saveGrants(server.id, after));
+    server.grants = after;
+  }
+
+  async setClasses(
+    server: ManagedServer,
+    classes: ReadonlyMap<string, GivenClass>,
+    actor: Party,
+  ): Promise<void> {
+    const onRecord = (given: typeof classes): Json => [...given].map(([tool, { risk }]) => ({ tool, risk }));
+    const change = {
+      action: 'server.classes',
+      actor,
+      server,
+      before: onRecord(server.classes),
+      after: onRecord(classes),
+    } as const;
+    await this.context.audit.change(change, () => this.context.store.saveClasses(server.id, classes));
+    server.classes = classes;
+    this.announceAll(server);
+  }
+
+  async release(name: string, definition: Pinned): Promise<void> {
+    const server = this.named(name);
+    await server.pins.accept([definition]);
+    this.announceAll(server);
   }
 
   usingSecret(secret: string): ManagedServer[] {
@@ -93,7 +139,6 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
   }
 
   async stop(): Promise<void> {
-    clearInterval(this.rescoring);
     await Promise.all(this.all().map((server) => server.stop()));
   }
 
@@ -105,16 +150,45 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     return server;
   }
 
-  private async refreshScores(): Promise<void> {
-    for (const server of this.all()) {
-      const { provisioner } = server;
-      const before = provisioner.safety;
-      if (!before || Date.now() - Date.parse(before.scoredAt) < RESCORE_AFTER_MS) continue;
-      await provisioner.rescore().catch((error: unknown) => {
-        this.context.log.warn({ server: server.name }, `Keeping the last Safety score: ${messageOf(error)}`);
-      });
-      if (provisioner.safety?.score !== before.score)
-        this.emit('listChanged', { server, kinds: CHANGE_KINDS });
-    }
+  private withId(id: string): ManagedServer | undefined {
+    return this.all().find((server) => server.id === id);
   }
+
+  private announceAll(server: ManagedServer): void {
+    this.emit('listChanged', { server, kinds: CHANGE_KINDS });
+  }
+
+  /** A server that is waiting for its first score goes on by itself. One that gave up waiting is woken. */
+  private takeScan(result: ScanResult): void {
+    const server = this.withId(result.serverId);
+    if (!server) return;
+    const before = server.scan;
+    server.scores.receive(result);
+    const { scan, provisioner } = server;
+    if (!before && scan && !provisioner.launcher) void provisioner.run();
+    if (before && policyViewOf(before) !== policyViewOf(scan)) this.announceAll(server);
+
+    const [old, current] = [before?.safety, result.identified ? result.safety : null];
+    if (!old || !current || SAFETY_BANDS.indexOf(current.band) <= SAFETY_BANDS.indexOf(old.band)) return;
+    const flags = current.flags.map(({ id }) => id).join(', ');
+    const message = `The Safety score of "${server.name}" fell from ${old.score} (${old.band}) to ${current.score} (${current.band}): ${flags}.`;
+    this.context.alerts
+      .raise({ server, kind: 'score-fell', severity: current.band === 'risk' ? 'high' : 'medium', message })
+      .catch((error: unknown) =>
+        this.context.log.error({ server: server.name }, `Cannot raise an alert: ${messageOf(error)}`),
+      );
+  }
+}
+
+/** The parts of a scan that rules can match. */
+function policyViewOf(scan: ScanResult | undefined): string {
+  const { safety, quality, vulnerabilities, installScripts } = scan ?? {};
+  return JSON.stringify([
+    safety?.score,
+    safety?.floor,
+    safety?.flags.map(({ id }) => id),
+    quality?.score,
+    vulnerabilities,
+    installScripts,
+  ]);
 }

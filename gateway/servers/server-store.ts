@@ -3,13 +3,13 @@ import { parseJson } from '../../core/json/parse.js';
 import { digestOf, writeJson } from '../../core/json/write.js';
 import { ConflictError } from '../../core/model/errors.js';
 import type { Installation } from '../../core/model/sandbox.js';
-import type { SafetyScore } from '../../core/model/scores.js';
 import {
   type ServerDefinition,
   type ServerSpec,
   serverSpecSchema,
   sourceOf,
 } from '../../core/model/server.js';
+import type { GivenClass } from './risk.js';
 import type { Survey } from './survey.js';
 
 /** A server with what earlier runs learned of it, as far as that still applies to its entry. */
@@ -17,7 +17,7 @@ export interface StoredServer extends ServerDefinition {
   readonly managedBy: 'config' | 'api';
   readonly grants: readonly string[];
   readonly installation?: Installation;
-  readonly safety?: SafetyScore;
+  readonly classes: ReadonlyMap<string, GivenClass>;
   readonly survey?: Survey;
 }
 
@@ -62,16 +62,12 @@ export class ServerStore {
     await this.prisma.server.deleteMany({ where: { id } });
   }
 
-  saveInstall(
-    server: ServerDefinition,
-    installation: Installation,
-    safety: SafetyScore | undefined,
-  ): Promise<void> {
-    return this.update(server.id, {
-      source: sourceKey(server.spec),
-      installation: JSON.stringify(installation),
-      safety: safety ? JSON.stringify(safety) : null,
-    });
+  saveInstall({ id, spec }: ServerDefinition, installation: Installation): Promise<void> {
+    return this.update(id, { source: sourceKey(spec), installation: JSON.stringify(installation) });
+  }
+
+  saveClasses(id: string, classes: ReadonlyMap<string, GivenClass>): Promise<void> {
+    return this.update(id, { classes: JSON.stringify([...classes]) });
   }
 
   saveSurvey({ id, spec }: ServerDefinition, survey: Survey): Promise<void> {
@@ -98,7 +94,7 @@ function restore(row: Row, entry: unknown): StoredServer {
     managedBy: row.managedBy === 'api' ? 'api' : 'config',
     grants: row.grants,
     installation: sameSource && row.installation ? (JSON.parse(row.installation) as Installation) : undefined,
-    safety: sameSource && row.safety ? (JSON.parse(row.safety) as SafetyScore) : undefined,
+    classes: new Map(JSON.parse(row.classes) as [string, GivenClass][]),
     survey: sameLaunch && row.survey ? (parseJson(row.survey) as Survey) : undefined,
   };
 }

@@ -1,23 +1,29 @@
-import type { ServerStatus } from '../../core/model/api.js';
-import { sourceOf } from '../../core/model/server.js';
+import type { ServerStatus, ToolStatus } from '../../core/model/api.js';
 import { quoted } from '../../core/text/printable.js';
 import { faultsOf } from '../../core/upstream/listing.js';
+import type { Tool } from './definition.js';
+import { shownSource } from './entry-on-record.js';
 import type { ManagedServer } from './managed-server.js';
+import { classify, suggestionFor } from './risk.js';
 
 export function statusOf(server: ManagedServer): ServerStatus {
   const { id, name, managedBy, provisioner } = server;
-  const { state, progress, error, survey, installation, safety, launcher } = provisioner;
+  const { state, progress, error, installation, launcher } = provisioner;
   const confinement = launcher?.prepared?.confinement;
-  const surveyed = survey?.legacy ?? survey?.modern;
-  const live = server.instances.flatMap((instance) => instance.live?.current ?? []);
-  const unchecked = [...live, ...(surveyed ? [surveyed] : [])]
-    .flatMap((listing) => server.offerOf(listing).tools.all)
+  const { fullOffer, scan } = server;
+  const tools = toolsOf(server);
+  const unchecked = tools
     .filter((tool) => tool.uncheckedBecause !== undefined)
     .map(
       (tool) =>
         `Arguments to ${quoted(tool.name)} go unchecked, as its schema is unusable: ${tool.uncheckedBecause}.`,
     );
-  const { kind, reference } = sourceOf(server.spec);
+  const belied = tools
+    .filter((tool) => classify(tool, server).basis === 'name')
+    .map(
+      ({ name: tool }) =>
+        `The tool ${quoted(tool)} claims not to be destructive, but its name says so. It is treated as destructive.`,
+    );
 
   return {
     id,
@@ -25,18 +31,44 @@ export function statusOf(server: ManagedServer): ServerStatus {
     state,
     progress: state === 'ready' ? null : (progress ?? null),
     error: error ?? null,
-    // A URL's query is a common place for a key.
-    source: { kind, reference: kind === 'url' ? reference.replace(/[?#].*/s, '') : reference },
+    source: shownSource(server.spec),
     version: installation?.version ?? null,
     managedBy,
     sandbox: confinement?.kind ?? null,
     mechanism: confinement?.mechanism ?? null,
     protections: confinement?.protections ?? [],
     warnings: [
-      ...new Set([...(confinement?.warnings ?? []), ...(surveyed ? faultsOf(surveyed) : []), ...unchecked]),
+      ...(confinement?.warnings ?? []),
+      ...(fullOffer ? faultsOf(fullOffer.listing) : []),
+      ...unchecked,
+      ...belied,
     ],
-    tools: surveyed?.tools.items.length ?? 0,
-    instances: live.length,
-    safety: safety ?? null,
+    tools: fullOffer?.tools.all.length ?? 0,
+    held: tools.filter((tool) => server.pins.isHeld(tool)).length,
+    instances: server.instances.filter(({ live }) => live).length,
+    safety: scan?.safety ?? null,
+    quality: scan?.quality ?? null,
+  };
+}
+
+/** Every tool that the server is known to offer anyone, as it was listed last. */
+export function toolsOf(server: ManagedServer): Tool[] {
+  const live = server.instances.flatMap(({ live }) => (live ? server.offerOf(live.current) : []));
+  const tools = [...(server.fullOffer?.tools.all ?? []), ...live.flatMap((offer) => offer.tools.all)];
+  return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+}
+
+export function toolStatusOf(tool: Tool, server: ManagedServer): ToolStatus {
+  const classification = classify(tool, server);
+  const { name, exposedName, description = null } = tool;
+  const { risk, basis } = classification;
+  return {
+    name,
+    exposedName,
+    description,
+    held: server.pins.isHeld(tool),
+    risk,
+    basis,
+    suggested: suggestionFor(tool, classification) ?? null,
   };
 }

@@ -22,6 +22,7 @@ interface Waiting {
  */
 export class ModernCall implements Exchange {
   readonly progress: ((params: JsonObject) => void) | undefined;
+  readonly askAndEnd: Exchange['askAndEnd'];
   private readonly cancellation = new AbortController();
   private readonly waiting = new Map<string, Waiting>();
   private round: Round | undefined;
@@ -33,8 +34,10 @@ export class ModernCall implements Exchange {
     first: Round,
     /** Returns the state that resumes it. Absent where the method cannot ask for input. */
     private pause: ((call: ModernCall) => string) | undefined,
+    readonly returned?: Exchange['returned'],
   ) {
     this.progress = first.progressToken === undefined ? undefined : (params) => this.reportProgress(params);
+    this.askAndEnd = pause && ((questions, state) => this.requireInput(questions, state));
     this.attach(first);
   }
 
@@ -110,11 +113,21 @@ export class ModernCall implements Exchange {
       [this.round, this.reply] = [undefined, undefined];
       round.finish(reply);
     } else if (round && pause && this.waiting.size > 0) {
-      this.round = undefined;
       for (const waiting of this.waiting.values()) waiting.sent = true;
-      const requests = [...this.waiting].map(([key, { question }]) => [key, { ...question }] as const);
-      round.requireInput(Object.fromEntries(requests), pause(this));
+      this.requireInput(
+        new Map([...this.waiting].map(([key, { question }]) => [key, question])),
+        pause(this),
+      );
     }
+  }
+
+  private requireInput(questions: Questions, state: string): void {
+    const { round } = this;
+    this.round = undefined;
+    round?.requireInput(
+      Object.fromEntries([...questions].map(([key, question]) => [key, { ...question }])),
+      state,
+    );
   }
 
   private reportProgress(params: JsonObject): void {

@@ -1,7 +1,8 @@
 import { asObject, asString, type Json } from '../../../core/json/value.js';
 import { classify, ErrorCode, type RpcRequest } from '../../../core/protocol/jsonrpc.js';
 import { MODERN_REVISION } from '../../../core/protocol/revisions.js';
-import { Refusal } from '../../calls/refusal.js';
+import { CONSENT_STATE_PREFIX } from '../../calls/consent.js';
+import { INVALID_STATE } from '../../calls/refusal.js';
 import { reject } from '../reject.js';
 import type { Endpoints, Visit } from '../visit.js';
 import { ModernCall } from './call.js';
@@ -11,12 +12,6 @@ import { bindingOf, PausedCalls } from './paused-calls.js';
 import { Round } from './round.js';
 
 const MAY_ASK_FOR_INPUT = new Set(['tools/call', 'prompts/get', 'resources/read']);
-
-const INVALID_STATE = new Refusal(
-  'invalid-state',
-  'This requestState is unknown, used, expired, or belongs to another request. Nothing was sent.',
-  { code: ErrorCode.invalidParams, data: { reason: 'invalid_request_state' } },
-);
 
 /** Streamable HTTP with no sessions (2026). */
 export class ModernEndpoint {
@@ -55,14 +50,18 @@ export class ModernEndpoint {
     }
 
     const mayAsk = MAY_ASK_FOR_INPUT.has(method);
-    if (mayAsk && params.requestState !== undefined) {
-      const call = this.paused.resume(asString(params.requestState) ?? '', bindingOf(method, params, visit));
-      if (call) return call.resume(round, asObject(params.inputResponses) ?? {});
+    const state =
+      mayAsk && params.requestState !== undefined ? (asString(params.requestState) ?? '') : undefined;
+    const returned =
+      state === undefined ? undefined : { state, answers: asObject(params.inputResponses) ?? {} };
+    if (returned && !returned.state.startsWith(CONSENT_STATE_PREFIX)) {
+      const call = this.paused.resume(returned.state, bindingOf(method, params, visit));
+      if (call) return call.resume(round, returned.answers);
       return round.finish(await methods.relay.refuse(method, params, asker, INVALID_STATE));
     }
     const pause = (call: ModernCall): string =>
       this.paused.pause(call, asker.caller.user.id, bindingOf(method, params, visit));
-    const call = new ModernCall(asker.caller, asker.scope, round, mayAsk ? pause : undefined);
+    const call = new ModernCall(asker.caller, asker.scope, round, mayAsk ? pause : undefined, returned);
     call.finish(await methods.serve(method, params, call));
   }
 }

@@ -1,0 +1,22 @@
+/** Why a call was not sent. These codes are recorded, and stay stable. */
+export type RefusalReason =
+  | 'unknown-method'
+  | 'invalid-request'
+  | 'unknown-tool'
+  | 'unknown-prompt'
+  | 'unknown-resource'
+  | 'invalid-arguments'
+  | 'invalid-state'
+  | 'definition-changed'
+  | 'missing-capability'
+  | 'policy'
+  | 'held'
+  | 'rate-limit'
+  | 'waiting'
+  | 'consent-used'
+  | 'declined'
+  | 'expired'
+  | 'cancelled'
+  | 'overloaded'
+  | 'unavailable'
+  | 'fault';

@@ -1,0 +1,82 @@
+import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
+import type { ApiError } from '../../core/model/api.js';
+import { alertRoutes } from '../api/alerts.js';
+import { approvalRoutes } from '../api/approvals.js';
+import { checksRoute } from '../api/checks.js';
+import { hostRoutes } from '../api/hosts.js';
+import { openApiRoute } from '../api/openapi.js';
+import { apiPlugin } from '../api/plugin.js';
+import { policyTrialRoutes } from '../api/policy-trials.js';
+import { policyRoutes } from '../api/policy.js';
+import { secretRoutes } from '../api/secrets.js';
+import { serverRoutes } from '../api/servers.js';
+import { sessionRoutes } from '../api/session.js';
+import { tokenRoutes } from '../api/tokens.js';
+import { toolRoutes } from '../api/tools.js';
+import { mcpRoutes } from '../mcp/routes.js';
+import type { GatewayOptions, Parts } from '../parts.js';
+import { consoleRoutes } from './console.js';
+import { healthRoutes } from './health.js';
+import { guardOrigins } from './origin-guard.js';
+
+/** For a request to arrive whole: enough for 32 MiB on a slow line. */
+const REQUEST_DEADLINE_MS = 300_000;
+
+const NOT_FOUND: ApiError = {
+  error: { code: 'not-found', message: 'There is nothing at this address. Clients connect to /mcp.' },
+};
+
+/** Every route, built apart from listening. */
+export function buildApp(
+  { config, database, keys, log }: GatewayOptions,
+  parts: Parts,
+  publicUrl: () => string,
+): FastifyInstance {
+  const { directory, registry, audit, secrets, policies, approvals, alerts, legacy, modern } = parts;
+  const routes = [
+    ...sessionRoutes(directory, audit, publicUrl),
+    ...tokenRoutes(directory, audit),
+    ...serverRoutes(registry, audit),
+    ...hostRoutes(registry, audit),
+    ...toolRoutes(registry),
+    ...secretRoutes(secrets, keys, registry, audit),
+    ...policyRoutes(policies),
+    ...policyTrialRoutes(parts),
+    ...approvalRoutes(approvals),
+    ...alertRoutes(alerts, registry),
+    ...audit.routes,
+    checksRoute(database.pool, keys),
+  ];
+
+  // Requests are on record in the audit trail. Their URLs and headers have no place in the log.
+  const loggerInstance: FastifyBaseLogger = log.child(
+    {},
+    { level: log.level === 'silent' ? 'silent' : 'warn' },
+  );
+  const app = Fastify({
+    loggerInstance,
+    childLoggerFactory: (logger) => logger,
+    forceCloseConnections: true,
+    requestTimeout: REQUEST_DEADLINE_MS,
+    routerOptions: { maxParamLength: 1000 },
+  });
+  guardOrigins(app, config);
+  healthRoutes(app, database.pool);
+  app.setNotFoundHandler((_request, reply) => reply.code(404).send(NOT_FOUND));
+  void app.register(mcpRoutes, {
+    directory,
+    registry,
+    audit,
+    legacy,
+    modern,
+    keepAliveMs: config.limits.keepAliveSeconds * 1000,
+  });
+  void app.register(apiPlugin, {
+    prefix: '/api/v1',
+    directory,
+    audit,
+    routes: [...routes, openApiRoute(routes)],
+  });
+  void app.register(consoleRoutes);
+  return app;
+}

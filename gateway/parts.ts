@@ -1,0 +1,142 @@
+import { availableParallelism } from 'node:os';
+import type { Logger } from 'pino';
+import type { Dispatcher } from 'undici';
+import { stagger } from '../core/async/stagger.js';
+import type { Config } from '../core/config/schema.js';
+import type { Database } from '../core/db/database.js';
+import type { Scans } from '../core/model/scan.js';
+import type { Sandboxes } from '../core/sandbox/sandboxes.js';
+import type { Keys } from '../core/secrets/keys.js';
+import { KnownSecrets } from '../core/secrets/known-secrets.js';
+import { SecretStore } from '../core/secrets/secret-store.js';
+import { InstancePool } from '../core/upstream/instance-pool.js';
+import { Alerts } from './alerts/alerts.js';
+import { Notifier } from './alerts/notifier.js';
+import { ApprovalStore } from './approvals/approval-store.js';
+import { Approvals } from './approvals/approvals.js';
+import { Audit } from './audit/audit.js';
+import { Consents } from './calls/consent.js';
+import { Gate } from './calls/gate.js';
+import { InFlight } from './calls/in-flight.js';
+import { Methods } from './calls/methods.js';
+import { Directory } from './identity/directory.js';
+import { Audience } from './mcp/audience.js';
+import { LegacyEndpoint } from './mcp/legacy/endpoint.js';
+import { ModernEndpoint } from './mcp/modern/endpoint.js';
+import type { Screen } from './pins/pins.js';
+import { PolicyStore } from './policy/policy-store.js';
+import type { ReadPolicy } from './policy/text.js';
+import { ServerRegistry } from './servers/registry.js';
+import { ServerStore } from './servers/server-store.js';
+
+const START_SLOT_MS = 2000;
+
+export interface GatewayOptions {
+  readonly config: Config;
+  /** The config file's policy, if it has one. */
+  readonly policy: ReadPolicy | undefined;
+  readonly database: Database;
+  readonly keys: Keys;
+  readonly sandboxes: Sandboxes;
+  readonly scans: Scans;
+  readonly screen: Screen;
+  readonly gatewayId: string;
+  /** Read for `${env:…}` references and proxy settings. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly log: Logger;
+}
+
+export interface Parts {
+  readonly directory: Directory;
+  readonly secrets: SecretStore;
+  readonly audit: Audit;
+  readonly notifier: Notifier;
+  readonly alerts: Alerts;
+  readonly approvals: Approvals;
+  readonly policies: PolicyStore;
+  readonly registry: ServerRegistry;
+  readonly inFlight: InFlight;
+  readonly audience: Audience;
+  readonly legacy: LegacyEndpoint;
+  readonly modern: ModernEndpoint;
+}
+
+/** Makes the gateway's parts and joins them. Nothing is read or started. */
+export function assemble(
+  options: GatewayOptions,
+  dispatcher: () => Promise<Dispatcher>,
+  publicUrl: () => string,
+): Parts {
+  const { config, database, keys, sandboxes, scans, screen, gatewayId, env, log } = options;
+  const { prisma } = database;
+  const { limits } = config;
+  const known = new KnownSecrets();
+  const redact = (text: string): string => known.redact(text);
+  const consoleLink = (page: string): string => `${publicUrl()}/admin/#${page}`;
+
+  const directory = new Directory(prisma);
+  const secrets = new SecretStore(prisma, keys, known, env);
+  const audit = new Audit({ settings: config.audit, database, keys, known, secrets, dispatcher, log });
+  const notifier = new Notifier({
+    webhooks: config.notifications,
+    prisma,
+    secrets,
+    dispatcher,
+    consoleLink,
+    log,
+  });
+  const alerts = new Alerts(prisma, audit, notifier);
+  const approvals = new Approvals({
+    store: new ApprovalStore(prisma, keys),
+    audit,
+    notifier,
+    lifetimeMs: limits.approvalSeconds * 1000,
+    log,
+  });
+  const policies = new PolicyStore(prisma, audit, options.policy);
+  const registry = new ServerRegistry({
+    store: new ServerStore(prisma),
+    pool: new InstancePool(limits.instances),
+    inTurn: stagger(Math.max(availableParallelism(), 4), START_SLOT_MS),
+    prisma,
+    sandboxes,
+    scans,
+    screen,
+    alerts,
+    audit,
+    secrets,
+    dispatcher,
+    redact,
+    log,
+  });
+
+  const inFlight = new InFlight(limits.callsPerUser);
+  const audience = new Audience();
+  const gate = new Gate(audit.calls, policies, new Consents({ approvals, limits, redact, consoleLink }), log);
+  const endpoints = {
+    methods: new Methods(gate, inFlight),
+    audience,
+    limits,
+    replica: gatewayId.slice(0, 8),
+  };
+
+  registry.on('listChanged', (change) => audience.announce(change));
+  policies.on('changed', () => audience.announceEverything());
+  directory.on('revoked', (tokenId) => audience.closeWhere(({ caller }) => caller.tokenId === tokenId));
+
+  const [legacy, modern] = [new LegacyEndpoint(endpoints), new ModernEndpoint(endpoints)];
+  return {
+    directory,
+    secrets,
+    audit,
+    notifier,
+    alerts,
+    approvals,
+    policies,
+    registry,
+    inFlight,
+    audience,
+    legacy,
+    modern,
+  };
+}
