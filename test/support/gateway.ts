@@ -6,12 +6,24 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { stringify } from 'yaml';
+import { connect } from './clients.js';
 import { createDatabase } from './database.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const MAIN = [process.execPath, process.env.TEST_GATEHOUSE_MAIN ?? join(ROOT, 'dist/cli/main.js')];
 
 export const ALLOW_ALL = { rules: [{ id: 'everyone', effect: 'allow' }] };
+
+/** No test reaches an outside service other than the npm registry, or has the engine pull an image. */
+export function withTestDefaults({ scanner, sandbox, ...config }) {
+  const off = { npmDownloads: 'off', pypi: 'off', pypistats: 'off', github: 'off', osv: 'off' };
+  return {
+    servers: {},
+    ...config,
+    sandbox: { ...(sandbox?.images ? {} : { driver: 'namespaces' }), ...sandbox },
+    scanner: { startTest: { installed: false }, ...scanner, endpoints: { ...off, ...scanner?.endpoints } },
+  };
+}
 
 /** The machine's own gateway settings must not reach a gateway under test. */
 export function cleanEnv(added = {}) {
@@ -55,7 +67,7 @@ export async function gatehouse(args, { input = '', ...options } = {}) {
 
 /**
  * Starts the built gateway as its own process, and waits until every server is ready or has failed.
- * `config` is written to a file; null means none. It uses the run's PostgreSQL unless `embedded` is set.
+ * It uses the run's PostgreSQL unless `embedded` is set.
  */
 export async function startGateway({
   config = {},
@@ -78,7 +90,17 @@ export async function startGateway({
   return gateway;
 }
 
+/** A gateway for one test. */
+export async function gatewayForTest(options) {
+  const { onTestFinished } = await import('vitest');
+  const gateway = await startGateway(options);
+  onTestFinished(() => gateway.dispose());
+  return gateway;
+}
+
 class TestGateway {
+  clients = [];
+
   constructor(folder, databaseUrl, options) {
     Object.assign(this, {
       folder,
@@ -91,16 +113,9 @@ class TestGateway {
 
   async start({ config = this.config, settle = true, env = {} } = {}) {
     this.config = config;
-    if (config) await writeFile(this.configFile, stringify({ servers: {}, ...config }));
+    await writeFile(this.configFile, stringify(withTestDefaults(config)));
     const listen = this.url ? new URL(this.url).host : '127.0.0.1:0';
-    const args = [
-      'serve',
-      '--data',
-      this.data,
-      '--listen',
-      listen,
-      ...(config ? ['--config', this.configFile] : []),
-    ];
+    const args = ['serve', '--data', this.data, '--listen', listen, '--config', this.configFile];
     const run = (this.run = launch(args, {
       ...this.options,
       env: { DATABASE_URL: this.databaseUrl ?? '', ...this.options.env, ...env },
@@ -161,6 +176,16 @@ class TestGateway {
     return calls.reverse();
   }
 
+  /** Connects a client as this user. It is closed with the gateway. */
+  async connect(user, { path = '/mcp', groups, ...options } = {}) {
+    const client = await connect(this.url + path, {
+      ...options,
+      token: options.token ?? (await this.token(user, { groups })),
+    });
+    this.clients.push(client);
+    return client;
+  }
+
   /** Runs an admin command against this gateway. */
   cli(args, options = {}) {
     return gatehouse(args, {
@@ -176,6 +201,7 @@ class TestGateway {
   }
 
   async dispose() {
+    await Promise.allSettled(this.clients.map((client) => client.close()));
     await this.stop();
     await rm(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }
