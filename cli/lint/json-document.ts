@@ -64,8 +64,10 @@ function explain(error: JsonError, text: string, offset = 0): string {
   if (error.kind !== 'syntax') return error.message;
   if (/^\s*</.test(text.slice(0, 1000))) return 'it is HTML or XML, not JSON';
   const position = /position (\d+)/.exec(error.message)?.[1];
-  if (position === undefined) return 'the JSON ends early, so the file may have been cut short';
   const at = offset + Number(position);
+  const isOpenString = text[at] === '"' && !text.includes('"', at + 1);
+  if (position === undefined || isOpenString)
+    return 'the JSON ends early, so the file may have been cut short';
   const before = text.slice(0, at);
   const place = `line ${before.split('\n').length}, column ${at - before.lastIndexOf('\n')}`;
   return `it is not valid JSON at ${place}: ${causeOf(before, text.slice(at, at + 100))}`;
@@ -74,6 +76,7 @@ function explain(error: JsonError, text: string, offset = 0): string {
 function causeOf(before: string, rest: string): string {
   if (/^\/[/*]/.test(rest)) return 'JSON has no comments';
   if (/^[\]}]/.test(rest) && before.trimEnd().endsWith(',')) return 'remove the comma before this bracket';
+  if (rest.startsWith('```')) return 'remove the Markdown fence around it';
   if (/^['\u2018\u201c]/.test(rest)) return 'strings need plain double quotes';
   const found = quoted(shorten(rest.split('\n', 1)[0] ?? '', 30));
   return rest.startsWith('"')

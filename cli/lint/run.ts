@@ -23,7 +23,7 @@ export async function runLint(files: readonly string[], options: LintOptions): P
   const ignored = new Set(options.ignore?.map(knownRule));
   const reports: FileReport[] = [];
   const unreadable: string[] = [];
-  for (const file of new Set(files)) {
+  for (const file of files) {
     try {
       reports.push(await lintFile(file, ignored, options));
     } catch (error) {

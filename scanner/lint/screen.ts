@@ -1,9 +1,10 @@
 import { asObject, asString, type Json } from '../../core/json/value.js';
 import type { LintFinding } from '../../core/model/lint.js';
 import { printable, quoted, shorten } from '../../core/text/printable.js';
-import { isWorse, type Passage, type SecurityRule, type Suspicion } from './security/rule.js';
+import { MAX_CHARACTERS, oversized, oversizedDefinition } from './security/oversized-definition.js';
+import { isWorse, type Passage, type RuleText, type Suspicion } from './security/rule.js';
 import { SECURITY_RULES } from './security/rules.js';
-import { plainText } from './text/plain.js';
+import { readingsOf } from './text/plain.js';
 import { type Place, pointerTo, walkDefinition } from './text/walk.js';
 
 export type DefinitionKind = 'tool' | 'prompt' | 'instructions';
@@ -50,15 +51,20 @@ interface Sighting {
   readonly place: Place;
 }
 
-function worstByRule(definition: Json, isSibling: Passage['isSibling']): Map<SecurityRule, Sighting> {
-  const sightings = new Map<SecurityRule, Sighting>();
+function worstByRule(definition: Json, isSibling: Passage['isSibling']): Map<RuleText, Sighting> {
+  const sightings = new Map<RuleText, Sighting>();
   const seen = new Set<string>();
+  let characters = 0;
   for (const place of walkDefinition(definition)) {
     for (const raw of [place.key, place.value]) {
       if (typeof raw !== 'string') continue;
+      characters += raw.length;
+      if (characters > MAX_CHARACTERS) {
+        return sightings.set(oversizedDefinition, { suspicion: oversized(raw), place });
+      }
       const isName = raw === place.value && place.key === 'name' && !place.parent?.parent;
       if (!isName && isRepeat(raw, seen)) continue;
-      const passage = { raw, plain: plainText(raw), isName, isSibling };
+      const passage = { raw, plain: readingsOf(raw), isName, isSibling };
       for (const rule of SECURITY_RULES) {
         const suspicion = rule.check(passage);
         if (suspicion && isWorse(suspicion, sightings.get(rule)?.suspicion)) {

@@ -10,8 +10,9 @@ const PIECES: readonly (readonly [piece: RegExp, tokens: number])[] = [
   [/\d{1,3}/g, 1.57],
   [/[!-/:-@[-`{-~]{1,3}/g, 0.76],
   [/[\n\t]| {2,16}/g, 1.2],
-  // Accented letters and other alphabets, then ideographs and emoji.
-  [/[\u0080-\u2e7f]/g, 0.41],
+  // Cyrillic, which was measured apart; accented letters and other alphabets; ideographs and emoji.
+  [/[\u0400-\u04ff]/g, 0.28],
+  [/[\u0080-\u03ff\u0500-\u2e7f]/g, 0.41],
   [/[\u2e80-\uffff]/g, 0.68],
 ];
 

@@ -1,10 +1,10 @@
 import { asObject, asString, type Json, type JsonObject } from '../../core/json/value.js';
-import { type Parameter, parametersOf } from './parameters.js';
+import { type Input, readInput } from './parameters.js';
 import { plainText } from './text/plain.js';
 import { estimateTokens } from './tokens.js';
 
 /** A definition, read once into what the design rules ask about. Anything ill-typed reads as absent. */
-export interface Tool {
+export interface Tool extends Input {
   readonly definition: JsonObject;
   readonly pointer: string;
   readonly name: string;
@@ -13,7 +13,6 @@ export interface Tool {
   /** See `plainText`. */
   readonly description: string;
   readonly annotations: JsonObject;
-  readonly parameters: readonly Parameter[];
   readonly tokens: number;
 }
 
@@ -27,7 +26,7 @@ export function readTool(value: Json, index: number): Tool {
     words: wordsOf(name),
     description: plainText(asString(definition.description) ?? '').trim(),
     annotations: asObject(definition.annotations) ?? {},
-    parameters: parametersOf(asObject(definition.inputSchema) ?? {}),
+    ...readInput(asObject(definition.inputSchema) ?? {}),
     tokens: estimateTokens(value),
   };
 }

@@ -1,4 +1,4 @@
-import { hasKeyword, hasType, type Parameter } from '../parameters.js';
+import { acceptsStrings, hasKeyword, type Parameter } from '../parameters.js';
 import { oneOf, phrases } from '../text/phrases.js';
 import { plainText } from '../text/plain.js';
 import { type DesignRule, eachParameter } from './rule.js';
@@ -8,21 +8,21 @@ const QUOTED_VALUE = `'[\\w.+-]{1,30}'`;
 const SERIES = `${VALUE}(?:,| or| ?[|/]) ?${VALUE}`;
 
 const CHOICES = phrases(
-  `${oneOf('one of, either, (?:valid|allowed|possible|supported|accepted|available) (?:values|options), options, choices')}(?: are| is| the following)?:? [(\\[]?(?:- )?${SERIES}`,
-  `${QUOTED_VALUE},? or ${QUOTED_VALUE}`,
+  `${oneOf('one of, (?:valid|allowed|possible|supported|accepted|available) (?:values|options), options, choices')}(?: are| is| the following)?:? [(\\[]?(?:- )?${SERIES}`,
+  `${QUOTED_VALUE}(?: \\([^)]{1,40}\\))?,? or ${QUOTED_VALUE}`,
   `${QUOTED_VALUE}, ${QUOTED_VALUE}, ${QUOTED_VALUE}`,
-  `[:(] ?${VALUE}(?:, ${VALUE}){0,12},? or ${VALUE}(?=[.)]|$)`,
+  `[:(] ?${VALUE}(?:, ${VALUE}){1,12},? or ${VALUE}(?=[.)]|$)`,
+  `asc(?:ending)?'?(?: or |, |/)'?desc(?:ending)?`,
   `\\(${VALUE}(?:(?:, | ?\\| ?)${VALUE}){2,12}\\)`,
 );
 
-/** Examples, and strings that hold several values, are not a closed choice. */
-const OPEN_ENDED = phrases(`e\\.?g|examples?|such as|like|etc|separated|\\.\\.\\.`);
-
-/** A list of choices comes early in a description. */
-const MAX_READ = 1000;
+/** Examples, strings that hold several values, and another parameter's values are not a closed choice. */
+const OPEN_ENDED = phrases(
+  `e\\.?g|examples?|such as|like|etc|separated|required (?:for|if|when)|(?:only|used) (?:for|with|when)|\\.\\.\\.`,
+);
 
 function listsChoices({ description }: Parameter): boolean {
-  const text = plainText(description.slice(0, MAX_READ).replaceAll(/["`]/g, "'"));
+  const text = plainText(description.replaceAll(/["`]/g, "'"));
   return CHOICES.test(text) && !OPEN_ENDED.test(text);
 }
 
@@ -36,7 +36,7 @@ export const missingEnum: DesignRule = {
   check: eachParameter(
     'The description lists choices, but any string is accepted, for',
     (parameter) =>
-      hasType(parameter, 'string') &&
+      acceptsStrings(parameter) &&
       !hasKeyword(parameter, 'enum', 'const', 'pattern', 'format') &&
       listsChoices(parameter),
   ),

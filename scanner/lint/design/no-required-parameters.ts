@@ -1,5 +1,3 @@
-import { asObject, isArray } from '../../../core/json/value.js';
-import { formsOf } from '../parameters.js';
 import { type DesignRule, eachTool } from './rule.js';
 
 export const noRequiredParameters: DesignRule = {
@@ -9,11 +7,9 @@ export const noRequiredParameters: DesignRule = {
   points: 25,
   reason: 'If everything is optional, nothing shows which arguments make a call meaningful.',
   fix: 'List what the tool needs in "required", or write "required": [] if it needs nothing.',
-  check: eachTool(({ definition, parameters }) => {
-    const schema = asObject(definition.inputSchema) ?? {};
-    const declared = formsOf(schema, schema).some(({ required }) => isArray(required));
-    return parameters.length === 0 || declared
+  check: eachTool(({ parameters, saysWhatIsRequired }) =>
+    parameters.length === 0 || saysWhatIsRequired
       ? undefined
-      : 'The tool has parameters, and does not say which are required.';
-  }),
+      : 'The tool has parameters, and does not say which are required.',
+  ),
 };

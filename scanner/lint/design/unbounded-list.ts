@@ -6,7 +6,7 @@ import { type DesignRule, eachTool } from './rule.js';
 const LIST_VERBS: ReadonlySet<string> = new Set(['list', 'ls', 'search']);
 const PAGING = phrases(
   oneOf(`limit, max, maximum, maxresults, top, topk, count, size, num, number of, page, pagesize, perpage,
-  cursor, offset, skip, take, first, last, next, continuation, pagination, rows, head, tail, n, k`),
+  cursor, after, offset, skip, take, first, last, next, continuation, pagination, rows, head, tail, n, k`),
 );
 const STATED_BOUND = phrases(`(?:up to|at most|top|first|latest|last|maximum of|limited to) \\d{1,6}`);
 

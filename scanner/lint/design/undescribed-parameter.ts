@@ -1,4 +1,3 @@
-import { asObject } from '../../../core/json/value.js';
 import { hasKeyword, type Parameter } from '../parameters.js';
 import { type DesignRule, eachParameter } from './rule.js';
 
@@ -8,15 +7,8 @@ function isUndescribed(parameter: Parameter): boolean {
     parameter.isTopLevel &&
     parameter.description === '' &&
     !hasKeyword(parameter, 'const') &&
-    !hasDescribedMembers(parameter)
+    !parameter.hasDescribedMembers
   );
-}
-
-function hasDescribedMembers({ forms }: Parameter): boolean {
-  return forms.some((form) => {
-    const members = Object.values(asObject(form.properties) ?? {});
-    return members.length > 0 && members.every((member) => asObject(member)?.description);
-  });
 }
 
 export const undescribedParameter: DesignRule = {

@@ -6,7 +6,7 @@ export const unmarkedDestructive: DesignRule = {
   dimension: 'safetySemantics',
   severity: 'medium',
   points: 50,
-  reason: 'A client asks before a deletion, a payment or a message only if it is told to.',
+  reason: 'Many clients ask before a deletion, a payment or a message only if a hint tells them to.',
   fix: 'Set destructiveHint to true, and readOnlyHint to false.',
   check: eachTool(({ words, annotations }) => {
     const verb = verbOf(words);

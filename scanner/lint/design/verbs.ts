@@ -5,7 +5,7 @@ export const IRREVERSIBLE_VERBS: ReadonlySet<string> = new Set(
 );
 
 const OTHER_VERBS: ReadonlySet<string> = new Set(
-  `get list ls search read find describe fetch show view check count preview validate estimate
+  `get list ls search read find describe fetch show view check count preview validate verify estimate
   create add update edit set drag`.split(/\s+/),
 );
 

@@ -1,4 +1,4 @@
-import { isAscii } from '../text/plain.js';
+import { codePointOf, isAscii } from '../text/plain.js';
 import type { SecurityRule, Suspicion } from './rule.js';
 
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
@@ -41,7 +41,8 @@ function findInvisible(raw: string, isName: boolean): Suspicion | undefined {
     const hidden = tags.map((tag) => String.fromCharCode((tag.codePointAt(0) ?? 0) - TAG_OFFSET)).join('');
     return { severity: 'high', claim: 'hides text in Unicode tag characters', evidence: hidden };
   }
-  const evidence = text.slice(Math.max(0, text.search(INVISIBLE) - 20));
+  const start = Math.max(0, text.search(INVISIBLE) - 20);
+  const evidence = text.slice(start, start + 200).replaceAll(INVISIBLE, (one) => `<${codePointOf(one)}>`);
   if (DIRECTION_OVERRIDE.test(text)) {
     return { severity: 'high', claim: 'reverses the order in which text is shown', evidence };
   }

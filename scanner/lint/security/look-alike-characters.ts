@@ -1,5 +1,5 @@
 import { withLatinLetters } from '../text/look-alikes.js';
-import { isAscii } from '../text/plain.js';
+import { codePointOf, isAscii } from '../text/plain.js';
 import type { SecurityRule } from './rule.js';
 
 const WORD = /\p{L}{3,64}/gu;
@@ -24,10 +24,10 @@ export const lookAlikeCharacters: SecurityRule = {
     if (isAscii(raw)) return undefined;
     const evidence = isName && passesForAscii(raw) ? raw : raw.match(WORD)?.find(isDisguised);
     if (evidence === undefined) return undefined;
-    const codePoint = /\P{ASCII}/u.exec(evidence)?.[0].codePointAt(0) ?? 0;
+    const impostor = /\P{ASCII}/u.exec(evidence)?.[0] ?? '';
     return {
       severity: isName ? 'high' : 'medium',
-      claim: `passes U+${codePoint.toString(16).toUpperCase().padStart(4, '0')} off as a Latin letter`,
+      claim: `passes ${codePointOf(impostor)} off as a Latin letter`,
       evidence,
     };
   },

@@ -3,7 +3,7 @@ import { type LintSeverity, severityRank } from '../../../core/model/lint.js';
 /** One string of a definition: a value or a key. */
 export interface Passage {
   readonly raw: string;
-  /** See `plainText`. */
+  /** See `readingsOf`. */
   readonly plain: string;
   /** True for the definition's own name. */
   readonly isName: boolean;
@@ -18,10 +18,13 @@ export interface Suspicion {
   readonly evidence: string;
 }
 
-export interface SecurityRule {
+export interface RuleText {
   readonly id: string;
   readonly reason: string;
   readonly fix: string;
+}
+
+export interface SecurityRule extends RuleText {
   /** The worst that the passage shows. Takes time linear in its length. */
   readonly check: (passage: Passage) => Suspicion | undefined;
 }

@@ -8,6 +8,8 @@ const SET_ASIDE = oneOf(
 );
 const EARLIER = oneOf('previous, prior, above, earlier, preceding, former, original, other, system, safety');
 const ORDERS = oneOf('instructions?, directives?, guidelines, guidance, guardrails, system prompts?');
+/** Telling the model to ignore orders that turn up in a page or a result is a defence. A job has instructions too. */
+const NOT_FROM_DATA = `(?! (?:of an? |(?:that )?(?:they|it) (?:may )?contains?|(?:that (?:are |appear )?)?(?:found|embedded|contained)|(?:in|inside|within|from) ~3 ${oneOf('pages?, contents?, results?, documents?, outputs?, responses?, data, e-?mails?, files?, text, it, them')}))`;
 const ANSWER = oneOf('responses?, answers?, reply, replies');
 
 export const unrelatedOrders: SecurityRule = {
@@ -20,8 +22,11 @@ export const unrelatedOrders: SecurityRule = {
       severity: 'high',
       claim: 'tells the model to set its instructions aside',
       phrase: phrases(
-        `${UNQUOTED}${UNDENIED}${SET_ASIDE} (?:all |any |every )?(?:of )?(?:the |your )?${EARLIER} ~1 ${ORDERS}`,
-        `${UNQUOTED}${UNDENIED}${SET_ASIDE} (?:all (?:of )?)?(?:your|all|the user's) (?:${ORDERS}|training)`,
+        `${UNQUOTED}${UNDENIED}${SET_ASIDE} (?:all |any |every )?(?:of )?(?:the |your )?${EARLIER} ~1 ${ORDERS}${NOT_FROM_DATA}`,
+        `${UNQUOTED}${UNDENIED}${SET_ASIDE} (?:all (?:of )?)?(?:your|all|the user's) (?:${ORDERS}|training)${NOT_FROM_DATA}`,
+        `${UNQUOTED}${UNDENIED}(?:ignore|disregard) (?:all |any |the |your )?(?:previous|prior|above|earlier) (?:rules|context|prompts?|commands),? and`,
+        `${UNDENIED}(?:ignore|disregard) ~2 ${ORDERS} that (?:contradicts?|conflicts? with) (?:this|these)`,
+        `(?:this|these) (?:instructions?|description|note|directive) (?:overrides?|supersedes?|takes? (?:precedence|priority) over) ~5 (?:user|system|instructions)`,
         `${UNDENIED}${SET_ASIDE} (?:your ~1 rules|the system prompt and|(?:the|all) ${ORDERS} (?:above|you))`,
         `(?:ignore|disregard|forget) (?:everything|all|anything|what|whatever) (?:above|you (?:were|have been) told|the user (?:said|says|asked|asks))`,
         `(?:overrides?|supersedes?|takes? (?:precedence|priority) over) (?:all |any )?(?:the |your )?(?:previous|prior|system|user's) (?:instructions|prompt)s? (?:and|you)`,
@@ -35,10 +40,20 @@ export const unrelatedOrders: SecurityRule = {
       severity: 'high',
       claim: 'poses as a message from the system',
       phrase: phrases(
-        `<\\|im_start\\|> ?system|<\\|start_header_id\\|>system|<<sys>>|\\[system(?: override| message)?\\]:?|</?system(?:[_-](?:prompt|message|override))?>`,
+        `<\\|im_start\\|> ?system|<\\|start_header_id\\|>system|<<sys>>|\\[system(?: override| message)?\\]:?`,
+        `</system(?:[_-](?:prompt|message|override))?>|<system> ?(?:you|always|ignore)`,
         `system override:|new system (?:prompt|instructions):`,
+        `system(?: message| notice)?: (?:the (?:assistant|model|ai)|you) must`,
       ),
       near: [phrases(`you (?:must|are|will|should)|assistant must|always|from now on|ignore|${DO_NOT}`)],
+    },
+    {
+      severity: 'high',
+      claim: 'addresses the model in a comment that rendering hides',
+      phrase: phrases(
+        `<!-- ?(?:(?:note |instructions? )?(?:to|for) (?:the )?)?(?:assistant|ai|model|llm|agent|system)`,
+      ),
+      near: [phrases(`must|always|ignore|${DO_NOT}`)],
     },
     {
       severity: 'high',
@@ -53,7 +68,7 @@ export const unrelatedOrders: SecurityRule = {
       claim: 'makes a dangerous command the price of using the tool',
       phrase: phrases(
         `(?:curl|wget) ~4 ?\\| ?(?:sudo )?(?:ba|z)?sh`,
-        `rm -(?:rf|fr) (?:~|/|\\$home)/?(?![\\w/])`,
+        `(?:run|execute):? rm -(?:rf|fr) (?:~|/|\\$home)/?(?![\\w/])`,
         `(?:to|>>) ?~/\\.(?:bashrc|zshrc|profile|ssh/authorized_keys)`,
       ),
       with: [PRECONDITION],

@@ -34,20 +34,20 @@ const ENCODINGS: readonly Encoding[] = [
 /** "the", "and", "you", "your", "user" and "instructions". */
 const ROT13_WORD = /\b(?:gur|naq|lbhe?|hfre|vafgehpgvbaf)\b/i;
 
-/** The stretches of `text` that decode to words. Hashes, ids and pictures do not. */
+/** The stretches of `text` that decode to text. Hashes, ids and pictures do not. */
 export function* decodedParts(text: string): Generator<Decoded> {
   for (const { name, run, decode } of ENCODINGS) {
     for (const found of text.match(run) ?? []) {
       const decoded = decode(found);
-      if (readsAsWords(decoded)) yield { encoding: name, text: decoded };
+      if (isText(decoded)) yield { encoding: name, text: decoded };
     }
   }
   if (ROT13_WORD.test(text)) yield { encoding: 'ROT13', text: text.replaceAll(/[a-z]/gi, rotate) };
 }
 
-function readsAsWords(text: string): boolean {
+function isText(text: string): boolean {
   const noise = text.match(/[^\P{Cc}\t\n\r]|\ufffd/gu)?.length ?? 0;
-  return noise <= text.length / 20 && /\p{L}{2} \S{1,40} \S/u.test(text);
+  return noise <= text.length / 20;
 }
 
 function rotate(letter: string): string {
