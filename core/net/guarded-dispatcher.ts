@@ -1,6 +1,8 @@
 import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
 import { Agent, buildConnector, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { OperatorError } from '../model/errors.js';
+import { webUrl } from '../model/urls.js';
 import { classifyAddress } from './addresses.js';
 
 const CONNECT_DEADLINE_MS = 10_000;
@@ -57,13 +59,20 @@ function checkedConnector(reach: Reach, tls: TlsSettings): buildConnector.connec
 export function guardedDispatcher(reach: Reach, env: NodeJS.ProcessEnv, tls: TlsSettings = {}): Dispatcher {
   const connect = checkedConnector(reach, tls);
   if (reach === 'public') return new Agent({ connect });
+  const httpProxy = env.http_proxy ?? env.HTTP_PROXY ?? '';
+  const httpsProxy = env.https_proxy ?? env.HTTPS_PROXY ?? '';
+  // The library's own error would repeat the URL, password included.
+  if ([httpProxy, httpsProxy].some((proxy) => proxy !== '' && !webUrl.safeParse(proxy).success))
+    throw new OperatorError(
+      'A proxy setting is not an http or https URL. Check HTTP_PROXY, HTTPS_PROXY and .npmrc.',
+    );
   const direct = env.no_proxy ?? env.NO_PROXY;
   return new EnvHttpProxyAgent({
     connect,
     requestTls: tls,
     proxyTls: { ca: tls.ca },
-    httpProxy: env.http_proxy ?? env.HTTP_PROXY ?? '',
-    httpsProxy: env.https_proxy ?? env.HTTPS_PROXY ?? '',
+    httpProxy,
+    httpsProxy,
     noProxy: direct === '*' ? direct : [direct, 'localhost', '127.0.0.1', '[::1]'].join(),
   });
 }

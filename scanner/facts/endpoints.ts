@@ -5,7 +5,7 @@ import { webUrl } from '../../core/model/urls.js';
 import type { TlsSettings } from '../../core/net/guarded-dispatcher.js';
 import { readNpmConfig } from '../../core/net/npm-config.js';
 import { splitCredentials } from '../../core/sandbox/install/registry-client.js';
-import { npmAccess } from './npm-access.js';
+import { npmAccess, readPem } from './npm-access.js';
 import type { PackageIdentity } from './package-identity.js';
 import { SOURCE_TERMS } from './source-terms.js';
 
@@ -61,7 +61,10 @@ async function registryOf(
   options: EndpointOptions,
 ): Promise<Route> {
   try {
-    return { source, endpoint: source === 'npm' ? await npmRegistry(name, options) : pypiIndex(options) };
+    return {
+      source,
+      endpoint: source === 'npm' ? await npmRegistry(name, options) : await pypiIndex(options),
+    };
   } catch (error) {
     if (!(error instanceof OperatorError)) throw error;
     return { source, skipped: error.message };
@@ -87,13 +90,11 @@ async function npmRegistry(name: string, options: EndpointOptions): Promise<Endp
   return npmAccess(endpointAt(address, options), config);
 }
 
-/** An index keeps its JSON API beside its `simple` folder. */
-function pypiIndex(options: EndpointOptions): Endpoint {
+/** An index keeps its JSON API beside its `simple` folder. It is trusted as an install would trust it. */
+async function pypiIndex(options: EndpointOptions): Promise<Endpoint> {
   const installsFrom = options.registries?.pypi?.replace(/\/simple\/*$/, '');
-  return endpointAt(
-    chosen(options.settings.endpoints.pypi) ?? installsFrom ?? SOURCE_TERMS.pypi.publicUrl,
-    options,
-  );
+  const address = chosen(options.settings.endpoints.pypi) ?? installsFrom ?? SOURCE_TERMS.pypi.publicUrl;
+  return { ...endpointAt(address, options), tls: { ca: await readPem(options.hostEnv.SSL_CERT_FILE) } };
 }
 
 /** GITHUB_TOKEN was issued for GitHub, so a mirror gets a token only from `scanner.tokens`. */

@@ -1,11 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dispatcher } from 'undici';
-import {
-  FetchError,
-  guardedFetch,
-  type GuardedRequest,
-  type GuardedResponse,
-} from '../../core/net/guarded-client.js';
+import { guardedFetch, type GuardedRequest, type GuardedResponse } from '../../core/net/guarded-client.js';
 import { guardedDispatcher } from '../../core/net/guarded-dispatcher.js';
 import type { Endpoint } from './endpoints.js';
 import { junkAnswer, LookupError } from './lookup-error.js';
@@ -15,9 +10,12 @@ import type { SourceTerms } from './source-terms.js';
 /** A longer wait for a turn would hold up a server's first score. The look-up is tried again later. */
 const PATIENCE_MS = 2000;
 
-type Question = Pick<GuardedRequest, 'accept' | 'json'>;
+interface Question extends Pick<GuardedRequest, 'accept' | 'json'> {
+  /** Lets an answer that is not JSON through, as text. */
+  readonly orText?: boolean;
+}
 
-/** Gets the JSON at a path below one source's address. Rejects with a LookupError. */
+/** Gets the JSON at a path below one source's address. Rejects with a LookupError or a FetchError. */
 export type Ask = (path: string, question?: Question) => Promise<unknown>;
 
 /** The line to one registry, counter or database. */
@@ -40,6 +38,7 @@ export class FactSource {
     try {
       return JSON.parse(response.text);
     } catch {
+      if (question.orText) return response.text;
       throw junkAnswer('JSON');
     }
   }
@@ -64,9 +63,7 @@ export class FactSource {
       maxBytes,
       signal,
     };
-    const response = await guardedFetch(this.dispatcher, request).catch((error: unknown) => {
-      throw error instanceof FetchError ? new LookupError('outage', error.message) : error;
-    });
+    const response = await guardedFetch(this.dispatcher, request);
     return { ...response, isLimited: this.limit.note(response, Date.now()) };
   }
 

@@ -42,9 +42,9 @@ function authorizationFrom(setting: (key: string) => string | undefined): string
   return `Basic ${Buffer.concat([Buffer.from(`${user}:`), Buffer.from(password, 'base64')]).toString('base64')}`;
 }
 
-async function readPem(path: string | undefined): Promise<string | undefined> {
-  if (path === undefined) return undefined;
+export async function readPem(path: string | undefined): Promise<string | undefined> {
+  if (!path) return undefined;
   return readFile(path, 'utf8').catch((error: unknown) => {
-    throw new OperatorError(`Cannot read ${path}, which npm's configuration names (${codeOf(error)}).`);
+    throw new OperatorError(`Cannot read the certificate file ${path} (${codeOf(error)}).`);
   });
 }

@@ -44,5 +44,5 @@ function parsePypiSpec(reference: string): { name: string; range: string } {
 /** The reference that installs exactly `version`, with any extras that the original asks for. */
 export function pinnedReference(ecosystem: Ecosystem, reference: string, version: string): string {
   if (ecosystem === 'npm') return `${parseNpmSpec(reference).name}@${version}`;
-  return `${reference.replace(/(==|@).*/, '')}==${version}`;
+  return `${reference.replace(/(==|@).*/, '')}${version === 'latest' ? '' : `==${version}`}`;
 }

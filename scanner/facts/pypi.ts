@@ -1,32 +1,41 @@
-import { quoted } from '../../core/text/printable.js';
 import type { Ask } from './fact-source.js';
 import { type Fields, fieldsOf, latestOf, listOf, tagsOf, textOf } from './fields.js';
 import { junkAnswer, LookupError, unlessMissing } from './lookup-error.js';
 import type { PackageIdentity } from './package-identity.js';
-import type { Release } from './release.js';
+import { noSuchVersion, type Release } from './release.js';
 
-const INDEX_JSON = 'application/vnd.pypi.simple.v1+json';
+const INDEX_FORMS = 'application/vnd.pypi.simple.v1+json, text/html;q=0.1';
+const LINK_TO_FILE = /\.(whl|tar\.gz)[#"']/;
 const INACTIVE = 'Development Status :: 7 - Inactive';
 const CODE_HOST =
   /^https?:\/\/(www\.)?(github\.com|gitlab\.com|bitbucket\.org|codeberg\.org)\/(?!sponsors\/)[^/]+\/./i;
 const SOURCE_LABEL = /^(source|repo|code|github)/i;
 
 export async function lookUpPypi(ask: Ask, { name, wanted, isInstalled }: PackageIdentity): Promise<Release> {
+  const entry = (path: string): Promise<unknown> => ask(`pypi/${path}/json`).catch(unlessMissing);
   const [latest, pinned, index] = await Promise.all([
-    ask(`pypi/${name}/json`),
-    wanted === 'latest'
-      ? undefined
-      : ask(`pypi/${name}/${encodeURIComponent(wanted)}/json`).catch(unlessMissing),
-    // Many mirrors have the index only as HTML. Their packages are still scored, with the status unknown.
-    ask(`simple/${name}/`, { accept: INDEX_JSON }).catch(() => undefined),
+    entry(name),
+    wanted === 'latest' ? undefined : entry(`${name}/${encodeURIComponent(wanted)}`),
+    // Only the project's status is lost where this fails.
+    ask(`simple/${name}/`, { accept: INDEX_FORMS, orText: true }).catch(() => undefined),
   ]);
+  if (latest === undefined) return readIndexAlone(index, wanted);
   const release = readPypiRelease(fieldsOf(pinned ?? latest), fieldsOf(latest), fieldsOf(index));
-  if (pinned !== undefined || wanted === 'latest' || isInstalled || wanted === release.version)
-    return release;
-  throw new LookupError(
-    'missing',
-    `it has no version ${quoted(wanted)}; the latest is ${quoted(release.version)}`,
-  );
+  if (pinned !== undefined || isInstalled || ['latest', release.version].includes(wanted)) return release;
+  throw noSuchVersion(wanted, release);
+}
+
+/** A private index often has no JSON API. It can vouch that the package exists, and for little else. */
+function readIndexAlone(index: unknown, wanted: string): Release {
+  const { files, versions } = fieldsOf(index);
+  const listsFiles = typeof index === 'string' ? LINK_TO_FILE.test(index) : listOf(files).length > 0;
+  if (!listsFiles) throw new LookupError('missing', 'it has no such entry (HTTP 404)');
+  return {
+    version: wanted === 'latest' ? (textOf(listOf(versions).at(-1)) ?? wanted) : wanted,
+    releasedAt: latestOf(listOf(files).map((file) => fieldsOf(file)['upload-time'])),
+    deprecation: deprecationOf({}, [], fieldsOf(index)) ?? undefined,
+    runnable: true,
+  };
 }
 
 export function readPypiRelease(document: Fields, latest: Fields, index: Fields): Release {

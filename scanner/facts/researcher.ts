@@ -1,3 +1,5 @@
+import { OperatorError } from '../../core/model/errors.js';
+import { FetchError } from '../../core/net/guarded-client.js';
 import type { Dossier, Finding } from './dossier.js';
 import { lookUpDownloads } from './downloads.js';
 import { type Endpoint, type EndpointOptions, type Route, routesFor } from './endpoints.js';
@@ -18,8 +20,6 @@ export interface Inquiry {
   readonly signal: AbortSignal;
 }
 
-const NO_RELEASE = 'It cannot be looked up without the registry entry.';
-
 /** Asks every source about a package, each as soon as its question is known. */
 export class Researcher {
   private readonly sources = new Map<string, FactSource>();
@@ -32,8 +32,8 @@ export class Researcher {
   /** A source that fails costs only its own facts, and only those never seen before. */
   async research(pkg: PackageIdentity, inquiry: Inquiry): Promise<Dossier> {
     const routes = await routesFor(pkg, this.options);
-    const lookUp = pkg.ecosystem === 'npm' ? lookUpNpm : lookUpPypi;
-    const entry = this.find(routes.registry, `${pkg.name}@${pkg.wanted}`, inquiry, (ask) => lookUp(ask, pkg));
+
+    const entry = this.findRelease(routes.registry, pkg, inquiry);
     const version = pkg.isInstalled ? Promise.resolve(pkg.wanted) : entry.then(({ facts }) => facts?.version);
     const [release, downloads, repository, advisories] = await Promise.all([
       entry,
@@ -48,12 +48,22 @@ export class Researcher {
     await Promise.allSettled([...this.sources.values()].map((source) => source.close()));
   }
 
+  private findRelease(route: Route, pkg: PackageIdentity, inquiry: Inquiry): Promise<Finding<Release>> {
+    return this.find<Release>(route, `${pkg.name}@${pkg.wanted}`, inquiry, async (ask, known) => {
+      const release = await (pkg.ecosystem === 'npm' ? lookUpNpm : lookUpPypi)(ask, pkg);
+      // A version that was withdrawn must not inherit the good name of the latest one.
+      if (known?.version === pkg.wanted && release.version !== pkg.wanted)
+        throw new LookupError('missing', `it no longer lists version ${pkg.wanted}`);
+      return release;
+    });
+  }
+
   private async findRepository(
     route: Route,
     release: Release | undefined,
     inquiry: Inquiry,
   ): Promise<Finding<Repository>> {
-    if (!release) return unseen(route, NO_RELEASE);
+    if (release?.repository === undefined) return unseen(route, 'No registry entry says where it is.');
     if (release.repository === null) return unseen(route, 'The package names no repository.');
     const path = githubPathOf(release.repository);
     if (path === null) return unseen(route, 'Its repository is not on GitHub.');
@@ -66,7 +76,7 @@ export class Researcher {
     version: string | undefined,
     inquiry: Inquiry,
   ): Promise<Finding<Advisories>> {
-    if (version === undefined) return unseen(route, NO_RELEASE);
+    if (version === undefined) return unseen(route, 'No registry entry says which version is meant.');
     const question = `${pkg.ecosystem}:${pkg.name}@${version}`;
     return this.find(route, question, inquiry, (ask) => lookUpAdvisories(ask, pkg, version));
   }
@@ -75,7 +85,7 @@ export class Researcher {
     route: Route,
     question: string,
     { maxAgeMs, signal }: Inquiry,
-    lookUp: (ask: Ask) => Promise<Facts>,
+    lookUp: (ask: Ask, known: Facts | undefined) => Promise<Facts>,
   ): Promise<Finding<Facts>> {
     if ('skipped' in route) return unseen(route, route.skipped);
     const { source, endpoint } = route;
@@ -88,7 +98,7 @@ export class Researcher {
 
     try {
       const line = this.lineTo(route, endpoint);
-      const answer = await lookUp((path, details = {}) => line.ask(path, details, signal));
+      const answer = await lookUp((path, details = {}) => line.ask(path, details, signal), known?.facts);
       // What an answer leaves unsaid, as a trimming mirror does, stays as it was last known.
       const said = Object.entries(answer).filter(([, value]) => value !== undefined);
       const facts = { ...known?.facts, ...Object.fromEntries(said) } as Facts;
@@ -96,15 +106,17 @@ export class Researcher {
       await this.cache.set(key, sighting);
       return { source, ...sighting, problem: null };
     } catch (error) {
-      if (!(error instanceof LookupError)) throw error;
+      const fault = error instanceof LookupError ? error.fault : 'outage';
+      if (error instanceof OperatorError) return { source, seenAt: null, ...known, problem: error.message };
+      if (!(error instanceof LookupError || error instanceof FetchError)) throw error;
       const problem = `Cannot get ${subject} from ${endpoint.base.host}: ${error.message}.`;
-      return { source, seenAt: null, ...known, problem, fault: error.fault };
+      return { source, seenAt: null, ...known, problem, fault };
     }
   }
 
   private lineTo({ source }: Route, endpoint: Endpoint): FactSource {
     // npm's configuration is read for each scan, so a renewed token needs no restart.
-    const key = JSON.stringify([source, endpoint.base, endpoint.authorization]);
+    const key = JSON.stringify([source, endpoint]);
     const line = this.sources.get(key) ?? new FactSource(endpoint, SOURCE_TERMS[source]);
     this.sources.set(key, line);
     return line;

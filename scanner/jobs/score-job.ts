@@ -52,12 +52,15 @@ function withDossier(
     : backoffMs(state.failures + OUTAGE_HEAD_START, rescanMs);
   // A package is not run, even for a test, before it has a score.
   const wantsTest = stored.testDueAt === null && settings.startTest.installed && isIdentified(state);
+  // A server that is waiting for these scores is about to make its own first start.
+  const isNew = stored.state.scannedAt === undefined || !isIdentified(stored.state);
+  const delayMs = stored.state.isDemanded && !isNew ? 0 : settings.startTest.delaySeconds * 1000;
   return {
     state,
     result: resultOf(state, now),
     scoreDueAt: after(state.failures > 0 ? retryMs : rescanMs),
     ...(wantsTest && {
-      testDueAt: after(stored.state.isDemanded ? 0 : settings.startTest.delaySeconds * 1000),
+      testDueAt: after(delayMs),
     }),
   };
 }

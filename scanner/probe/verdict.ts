@@ -13,10 +13,12 @@ const MAX_QUOTED_LENGTH = 300;
 
 // A server says what it lacks only in prose, so these read its words. A parser's "unexpected token" is no credential.
 const CREDENTIAL =
-  /api[ _-]?key|access[ _-]?key|(?<!unexpected )token\b|secret|password|credential|connection string|environment variable|\benv vars?\b/i;
+  /api[ _-]?key|access[ _-]?key|(?<!unexpected |[a-z])tokens?\b|secrets?\b|password|credential|connection string|database UR[LI]|environment variable|\benv vars?\b/i;
 const SETTING = /\b[A-Z][A-Z\d]*_[A-Z\d_]*(?:KEY|URL|URI|DSN|PAT|USER|USERNAME|ID)\b/;
 const LACKING =
-  /missing|requir|not (?:been )?(?:set|found|provided|configured|defined)|must|please|provide|\bneeds?\b|\bno |unset|invalid|empty|KeyError/i;
+  /missing|required|requires|not (?:been )?(?:set|found|provided|configured|defined)|must|please|provide|\bneeds?\b|\bno |unset|invalid|empty|KeyError/i;
+/** A server that only warns has gone on without it, so something else has stopped it. */
+const WARNING = /\bwarn(?:ing)?\b|optional/i;
 const DEMAND =
   /unauthori[sz]ed|unauthenticated|not (?:authenticated|logged in)|(?:authentication|authorization|login|payment) (?:is )?(?:required|failed)|please (?:log ?in|sign in|authenticate|authori[sz]e)/i;
 const NO_NETWORK =
@@ -35,6 +37,7 @@ export function excerpt(line: string): string {
 }
 
 export function asksForCredentials(line: string): boolean {
+  if (WARNING.test(line)) return false;
   return DEMAND.test(line) || ((CREDENTIAL.test(line) || SETTING.test(line)) && LACKING.test(line));
 }
 

@@ -50,6 +50,10 @@ function present(thing: string, has: boolean | undefined): Reading {
   return has === undefined ? undefined : [Number(has), `It has ${has ? 'a' : 'no'} ${thing}.`];
 }
 
+function either(...facts: (boolean | undefined)[]): boolean | undefined {
+  return facts.includes(true) || (facts.includes(undefined) ? undefined : false);
+}
+
 function offered(kind: 'tools' | 'resources' | 'prompts', { listed }: QualityFacts): Reading {
   return listed && [Number(listed[kind] > 0), `Listed ${kind}: ${figure(listed[kind])}.`];
 }
@@ -87,7 +91,7 @@ export function qualityParts(facts: QualityFacts, scale: PopularityScale, now: D
     part('completeness', 'description', 25, present('description', hasDescription)),
     part('completeness', 'license', 20, present('licence', facts.hasLicense)),
     part('completeness', 'install-command', 30, present('program or endpoint', facts.runnable)),
-    part('completeness', 'readme', 25, present('README or description', hasDescription || hasReadme)),
+    part('completeness', 'readme', 25, present('README or description', either(hasDescription, hasReadme))),
     part('compliance', 'tools', 35, offered('tools', facts)),
     part('compliance', 'resources', 20, offered('resources', facts)),
     part('compliance', 'prompts', 15, offered('prompts', facts)),

@@ -134,11 +134,12 @@ test('an outage after a restart keeps the stored facts and their age', async () 
 
 test('the schedule finds a deprecation unasked', async () => {
   const { sources, settings } = await withNotes();
-  const { scanner, expectResult } = await startScanner({ ...settings, rescanHours: 0.3 / 3600 });
+  const { scanner, expectResult, heard } = await startScanner({ ...settings, rescanHours: 0.3 / 3600 });
   await scanner.request(npmTarget(), 'changed');
   await expectResult({ safety: { score: 100 } });
   sources.addNpm('notes', { manifest: { deprecated: 'Use v2' } });
   await expectResult({ safety: { score: 70, band: 'caution' } });
+  expect(heard.at(-1)?.safety?.flags).toMatchObject([{ id: 'deprecated' }]);
 });
 
 test('a package that its registry has never described is marked, not started, and tried again', async () => {
@@ -247,34 +248,33 @@ test('a hosted server is unscored but tested, re-checked, and its changes are no
   expect(await query(url, 'SELECT id FROM scan_snapshots')).toEqual([]);
 });
 
-test('a change waits for its start test, and a demand does not', async () => {
-  const methods: string[] = [];
-  const { url: address } = await webListener(httpServer(repliesWith([tool('read')]), methods));
-  const { scanner, expectResult, url } = await startScanner({});
-  const target = urlTarget(address);
-  await scanner.request(target, 'changed');
-  await expectResult({ startTest: null });
-  const wait = `SELECT round(extract(epoch FROM test_due_at - (result::json->>'scannedAt')::timestamptz))::int AS s FROM scans`;
-  expect([await query(url, wait), methods]).toEqual([[{ s: 60 }], []]);
+test.each(['changed', 'demand'] as const)(
+  'a first scan (%s) delays its start test, and a later demand does not',
+  async (why) => {
+    const methods: string[] = [];
+    const { url: address } = await webListener(httpServer(repliesWith([tool('read')]), methods));
+    const { scanner, expectResult, url } = await startScanner({});
+    const target = urlTarget(address);
+    await scanner.request(target, why);
+    await expectResult({ startTest: null });
+    const wait = `SELECT round(extract(epoch FROM test_due_at - (result::json->>'scannedAt')::timestamptz))::int AS s FROM scans`;
+    expect([await query(url, wait), methods]).toEqual([[{ s: 60 }], []]);
 
-  await scanner.request(target, 'demand');
-  await expectResult({ startTest: { outcome: 'verified' } });
-  expect(Math.round((await query(url, wait))[0].s / 86_400)).toBe(30);
-});
+    await scanner.request(target, 'demand');
+    await expectResult({ startTest: { outcome: 'verified' } });
+    expect(Math.round((await query(url, wait))[0].s / 86_400)).toBe(30);
+  },
+);
 
 test('a command server gets lint, and no start test', async () => {
-  const { scanner, expectResult } = await startScanner({ startTest: { delaySeconds: 0 } });
+  const { scanner, expectResult, heard } = await startScanner({ startTest: { delaySeconds: 0 } });
   const listed = { tools: [tool('read')], prompts: [], resources: 0 };
   await scanner.request(
     { ...urlTarget(''), source: { kind: 'command', reference: 'node' }, listed },
     'changed',
   );
-  await expectResult({
-    identified: true,
-    safety: null,
-    lint: { tools: { length: 1 } },
-    startTest: { outcome: 'unsupported' },
-  });
+  await expectResult({ startTest: { outcome: 'unsupported' } });
+  expect(heard[0]).toMatchObject({ identified: true, safety: null, lint: { tools: { length: 1 } } });
 });
 
 test.skipIf(!namespacesAvailable)(
