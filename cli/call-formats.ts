@@ -1,73 +1,78 @@
-import { stringify } from 'csv-stringify/sync';
-import type { CallRecord } from '../core/model/api.js';
-import { printable, shorten } from '../core/text/printable.js';
-import { type Columns, formatTable, note, print, shortTime } from './output.js';
+import { ocsfOfCall } from '../core/audit/ocsf.js';
+import type { CallRecord } from '../core/model/calls.js';
+import { shorten } from '../core/text/printable.js';
+import type { Layout } from './audit/print-records.js';
+import { shortTime } from './output.js';
 
-export const CALL_FORMATS = ['table', 'jsonl', 'csv'] as const;
-
-const TABLE_COLUMNS: Columns<CallRecord> = {
-  TIME: ({ time }) => shortTime(time),
-  USER: ({ actor }) => actor,
-  SERVER: ({ server }) => server,
-  CALL: ({ tool, method, target }) => shorten(tool ?? `${method} ${target ?? ''}`.trim(), 48),
-  DECISION: ({ decision }) => decision,
-  WHY: ({ reason, rules, confirmedBy }) =>
-    [...rules, reason === 'policy' && rules.length > 0 ? null : reason, confirmedBy && 'confirmed']
-      .filter(Boolean)
-      .join(', '),
-  OUTCOME: ({ outcome }) => outcome,
-  ARGUMENTS: ({ argumentsText }) => argumentsText && shorten(argumentsText, 60),
+const ABSENT: Partial<Record<CallRecord['argumentsState'], string>> = {
+  erased: '(erased)',
+  'not-kept': '(not kept)',
 };
 
-const CSV_COLUMNS = [
-  'id',
-  'time',
-  'actor',
-  'client',
-  'session',
-  'method',
-  'server',
-  'tool',
-  'target',
-  'decision',
-  'reason',
-  'rules',
-  'confirmedBy',
-  'safetyScore',
-  'outcome',
-  'durationMs',
-  'arguments',
-  'argumentsTruncated',
-];
-
-/** Prints each page as it arrives, so that memory does not grow with the result. */
-export async function printCalls(
-  pages: AsyncIterable<readonly CallRecord[]>,
-  format: (typeof CALL_FORMATS)[number] | 'json',
-): Promise<void> {
-  let count = 0;
-  if (format === 'csv') await print(CSV_COLUMNS.join());
-  if (format === 'json') await print('[');
-  for await (const calls of pages) {
-    if (calls.length === 0) continue;
-    if (format === 'table') await print(formatTable(TABLE_COLUMNS, calls));
-    else if (format === 'csv') await print(csvOf(calls));
-    else if (format === 'jsonl') await print(calls.map(jsonOf).join('\n'));
-    else await print((count > 0 ? ',' : '') + calls.map(jsonOf).join(',\n'));
-    count += calls.length;
-  }
-  if (format === 'json') await print(']');
-  if (format === 'table' && count === 0) note('No calls match.');
-}
+export const CALL_LAYOUT: Layout<CallRecord> = {
+  table: {
+    TIME: ({ time }) => shortTime(time),
+    USER: ({ actor }) => actor,
+    SERVER: ({ server }) => server,
+    CALL: ({ tool, method, target }) => shorten(tool ?? `${method} ${target ?? ''}`.trim(), 48),
+    DECISION: ({ decision }) => decision,
+    WHY: ({ reason, rules, confirmedBy, approvedBy }) =>
+      [
+        ...rules,
+        reason === 'policy' && rules.length > 0 ? null : reason,
+        confirmedBy && 'confirmed',
+        approvedBy.length > 0 && `approved by ${approvedBy.join(' and ')}`,
+      ]
+        .filter(Boolean)
+        .join(', '),
+    OUTCOME: ({ outcome }) => outcome,
+    ARGUMENTS: ({ argumentsText, argumentsState }) =>
+      argumentsText === null ? ABSENT[argumentsState] : shorten(argumentsText, 60),
+  },
+  csvColumns: [
+    'id',
+    'time',
+    'actor',
+    'client',
+    'session',
+    'method',
+    'server',
+    'tool',
+    'target',
+    'decision',
+    'reason',
+    'rules',
+    'effect',
+    'policyVersion',
+    'monitored',
+    'confirmedBy',
+    'approvedBy',
+    'approvalId',
+    'fingerprint',
+    'sourceDigest',
+    'safetyScore',
+    'traceId',
+    'outcome',
+    'durationMs',
+    'argumentsBytes',
+    'resultBytes',
+    'argumentsState',
+    'arguments',
+  ],
+  csvRow: (call) => ({
+    ...call,
+    rules: call.rules.join(' '),
+    monitored: call.monitored.join(' '),
+    approvedBy: call.approvedBy.join(' '),
+    arguments: call.argumentsText,
+  }),
+  json: jsonOf,
+  ocsf: ocsfOfCall,
+  whenEmpty: 'No calls match.',
+};
 
 /** The arguments are set in as the text that was sent, so that large numbers keep their digits. */
 function jsonOf({ argumentsText, ...call }: CallRecord): string {
   const args = call.argumentsTruncated ? JSON.stringify(argumentsText) : (argumentsText ?? 'null');
-  return printable(`${JSON.stringify(call).slice(0, -1)},"arguments":${args.replaceAll('\t', ' ')}}`);
-}
-
-function csvOf(calls: readonly CallRecord[]): string {
-  const rows = calls.map((call) => ({ ...call, rules: call.rules.join(' '), arguments: call.argumentsText }));
-  const cast = { string: printable, boolean: String };
-  return stringify(rows, { columns: CSV_COLUMNS, cast, escape_formulas: true, eof: false });
+  return `${JSON.stringify(call).slice(0, -1)},"arguments":${args.replaceAll(/[\t\r\n]/g, ' ')}}`;
 }

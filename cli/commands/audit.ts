@@ -1,82 +1,60 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { type CallPage, type CallRecord, DECISIONS, OUTCOMES } from '../../core/model/calls.js';
-import { AdminApi, adminCommand, type AdminOptions } from '../admin-api.js';
-import { CALL_FORMATS, printCalls } from '../call-formats.js';
-import { note } from '../output.js';
-
-const PAGE_SIZE = 200;
-const UNIT_MS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-
-interface SearchOptions extends AdminOptions {
-  readonly format: (typeof CALL_FORMATS)[number];
-  readonly limit: number;
-  readonly all?: boolean;
-  readonly user?: string;
-  readonly actor?: string;
-}
+import { type Command, Option } from 'commander';
+import { DECISIONS, OUTCOMES } from '../../core/model/calls.js';
+import { adminCommand, type AdminOptions } from '../admin-api.js';
+import type { ExportOptions } from '../audit/export.js';
+import { type ListOptions, withListOptions } from '../audit/options.js';
+import { erase, prune, show, showStatus } from '../audit/upkeep.js';
+import type { VerifyOptions } from '../audit/verify.js';
 
 export function addAuditCommands(program: Command): void {
-  const audit = program.command('audit').description('read the record of calls');
+  const audit = program.command('audit').description('search, export and verify the audit trail');
 
-  adminCommand(audit, 'search', 'list recorded calls, newest first')
-    .option('--user <name>', 'made by this user')
-    .addOption(new Option('--actor <name>').hideHelp())
-    .option('--server <name>', 'to this server')
+  withListOptions(adminCommand(audit, 'search', 'list recorded calls, newest first'))
     .option('--tool <name>', "to this tool, by the server's own name for it")
     .option('--method <method>', 'with this method, such as resources/read')
     .addOption(new Option('--decision <decision>', 'decided so').choices(DECISIONS))
     .addOption(new Option('--outcome <outcome>', 'that ended so').choices(OUTCOMES))
     .option('--rule <id>', 'decided by this rule')
     .option('--session <id>', 'made in this session')
-    .option(
-      '--since <time>',
-      'from a time (2026-12-25, 2026-12-25T09:00Z) or an age (30m, 12h, 7d)',
-      parseTime,
+    .option('--text <text>', 'with this text in the arguments (slower: it decrypts them)')
+    .addOption(
+      new Option('-f, --follow', 'go on printing calls as they are made').conflicts(['all', 'until', 'json']),
     )
-    .option('--until <time>', 'before such a time', parseTime)
-    .option('--limit <count>', 'at most this many', parseCount, 50)
-    .option('--all', 'every match, with no limit')
-    .addOption(new Option('--format <format>', 'how to print them').choices(CALL_FORMATS).default('table'))
-    .action(async ({ data, json, format, limit, all, user, actor, ...filters }: SearchOptions) => {
-      const api = await AdminApi.connect({ data });
-      await printCalls(
-        search(api, { ...filters, actor: user ?? actor }, all ? Infinity : limit),
-        json ? 'json' : format,
-      );
-    });
-}
+    .action(async (options: ListOptions) => (await import('../audit/search.js')).searchCalls(options));
 
-async function* search(
-  api: AdminApi,
-  filters: Record<string, string | undefined>,
-  limit: number,
-): AsyncGenerator<readonly CallRecord[]> {
-  for (let cursor: string | undefined, left = limit; ;) {
-    const page = await api.get<CallPage>('/calls', { ...filters, cursor, limit: Math.min(left, PAGE_SIZE) });
-    yield page.calls;
-    if (page.nextCursor === null) return;
-    [cursor, left] = [page.nextCursor, left - page.calls.length];
-    if (left === 0) return note(`These are the newest ${limit}. Add --all or a larger --limit for more.`);
-  }
-}
+  withListOptions(
+    adminCommand(audit, 'events', 'list logins, consents, changes, egress and readings, newest first'),
+  )
+    .option('--action <action>', 'of this kind, such as policy.set or login.failed')
+    .option('--call <id>', 'about this call')
+    .action(async (options: ListOptions) => (await import('../audit/search.js')).searchEvents(options));
 
-function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
-  return Number(text);
-}
+  adminCommand(audit, 'export', 'write the log, sealed up to now, as a bundle that can be verified anywhere')
+    .requiredOption('--out <file>', 'where to write it, or - for stdout')
+    .addOption(
+      new Option('--event <position>', 'only this event, with its inclusion proof').conflicts('call'),
+    )
+    .option('--call <id>', 'only the events of this call, with their proofs')
+    .option('--no-payloads', 'leave out arguments and results')
+    .action(async (options: ExportOptions) => (await import('../audit/export.js')).exportBundle(options));
 
-/** A time with no zone is UTC, as every time that is printed is. */
-function parseTime(text: string): string {
-  const [, amount, unit = ''] = /^(\d{1,5})([smhd])$/.exec(text) ?? [];
-  if (amount) return new Date(Date.now() - Number(amount) * (UNIT_MS[unit] ?? 0)).toISOString();
-  const [, day, clock = '00:00', zone = 'Z'] =
-    /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+)(Z|[+-]\d\d:\d\d)?)?$/.exec(text) ?? [];
-  const time = new Date(`${day}T${clock}${zone}`);
-  const exists =
-    !Number.isNaN(time.getTime()) && new Date(`${day}T00:00Z`).toISOString().startsWith(day ?? '');
-  if (!exists)
-    throw new InvalidArgumentError(
-      'Give a time such as 2026-12-25 or 2026-12-25T09:00Z, or an age such as 30m, 12h or 7d.',
-    );
-  return time.toISOString();
+  adminCommand(audit, 'verify', 'check the database, or a bundle, and name the first damaged event')
+    .option('--bundle <file>', 'check this export, with no gateway and no database')
+    .option('--key <key>', 'the public key that must have signed it, or a file that holds the key')
+    .option('--checkpoint <file>', 'earlier checkpoints, which the log must extend')
+    .action(async (options: VerifyOptions) => (await import('../audit/verify.js')).verify(options));
+
+  adminCommand(audit, 'key', "print the log's public key").action((options: AdminOptions) =>
+    show('key', options),
+  );
+  adminCommand(audit, 'checkpoint', 'print a signed checkpoint of the log as it is now').action(
+    (options: AdminOptions) => show('checkpoint', options),
+  );
+  adminCommand(audit, 'status', 'show whether sealing works, and how far each sink has come').action(
+    showStatus,
+  );
+  adminCommand(audit, 'prune', 'apply the retention settings now').action(prune);
+  adminCommand(audit, 'erase <user>', "erase the arguments and results of one user's calls")
+    .option('--yes', 'confirm that this cannot be undone')
+    .action(erase);
 }

@@ -15,6 +15,7 @@ export interface CallRecord {
   /** ISO 8601. */
   readonly time: string;
   readonly actor: string;
+  readonly actorId: string;
   /** As the client named itself, so unverified. */
   readonly client: string | null;
   readonly session: string | null;
@@ -37,15 +38,37 @@ export interface CallRecord {
   readonly approvedBy: readonly string[];
   /** Who consented, where a rule asked. */
   readonly confirmedBy: string | null;
+  readonly approvalId: string | null;
+  /** Of the definition that was called. */
+  readonly fingerprint: string | null;
+  /** The package's integrity hash or the image's digest. */
+  readonly sourceDigest: string | null;
   readonly safetyScore: number | null;
+  readonly traceId: string | null;
+  /** How often it was cleared to be sent: once, plus each continuation. */
+  readonly rounds: number;
   /** Null where nothing was sent. */
   readonly outcome: Outcome | null;
   readonly durationMs: number | null;
-  /** JSON text, exactly as it was sent, so that large numbers keep their digits. */
+  /** JSON text as it was sent, apart from redaction, so that large numbers keep their digits. */
   readonly argumentsText: string | null;
   /** Set where `argumentsText` is only the start of longer arguments. */
   readonly argumentsTruncated: boolean;
   readonly argumentsState: PayloadState;
+  /** SHA-256 of the whole text, where it is truncated. */
+  readonly argumentsDigest: string | null;
+  readonly argumentsBytes: number | null;
+  readonly resultBytes: number | null;
+  /** The positions of its events in the log. */
+  readonly events: readonly number[];
+}
+
+/** A call that is read by its id comes with the server's answer. */
+export interface CallWithResult extends CallRecord {
+  readonly resultText: string | null;
+  /** Null where there was no answer. */
+  readonly resultState: PayloadState | null;
+  readonly resultDigest: string | null;
 }
 
 export interface CallPage {
@@ -53,4 +76,24 @@ export interface CallPage {
   readonly calls: readonly CallRecord[];
   /** Pass as `cursor` for the next, older page. */
   readonly nextCursor: string | null;
+  /** For a search by text: how many calls were decrypted. Such a page may be short although more follow. */
+  readonly examined?: number;
+}
+
+export interface CallChanges {
+  /** Oldest first. */
+  readonly calls: readonly CallRecord[];
+  /** Pass as `from` to go on. */
+  readonly next: number;
+  readonly more: boolean;
+}
+
+export interface CallCount {
+  /** The start of the interval. */
+  readonly time: string;
+  readonly allowed: number;
+  readonly denied: number;
+  readonly pending: number;
+  /** The allowed calls that ended in an error. */
+  readonly errors: number;
 }

@@ -1,9 +1,12 @@
-import type { PrismaClient } from '../../core/db/generated/client.js';
+import type pg from 'pg';
 import { NotFoundError } from '../../core/model/errors.js';
-import { callQuerySchema, findCall, searchCalls } from '../audit/search.js';
+import type { CallReader } from '../audit/reading/call-reader.js';
+import { countCalls } from '../audit/reading/counts.js';
+import { callQuerySchema, changesQuerySchema, countsQuerySchema } from '../audit/reading/queries.js';
+import type { Sealer } from '../audit/sealing/sealer.js';
 import { type ApiRoute, apiRoute, byId, READERS } from './route.js';
 
-export function callRoutes(prisma: PrismaClient): ApiRoute[] {
+export function callRoutes(reader: CallReader, pool: pg.Pool, sealer: Sealer): ApiRoute[] {
   return [
     apiRoute({
       method: 'GET',
@@ -11,16 +14,35 @@ export function callRoutes(prisma: PrismaClient): ApiRoute[] {
       summary: 'Search recorded calls, newest first',
       access: READERS,
       query: callQuerySchema,
-      handle: ({ query }) => searchCalls(prisma, query),
+      handle: ({ query, principal }) => reader.page(query, principal().user),
+    }),
+    apiRoute({
+      method: 'GET',
+      path: '/calls/changes',
+      summary: 'Follow calls as they are made and as they end, from a position in the log',
+      access: READERS,
+      query: changesQuerySchema,
+      handle: ({ query, principal }) => reader.changes(query, principal().user),
+    }),
+    apiRoute({
+      method: 'GET',
+      path: '/calls/counts',
+      summary: 'Count calls by decision for each minute, hour or day',
+      access: READERS,
+      query: countsQuerySchema,
+      async handle({ query }) {
+        await sealer.freshen();
+        return countCalls(pool, query);
+      },
     }),
     apiRoute({
       method: 'GET',
       path: '/calls/:id',
-      summary: 'Read one recorded call',
+      summary: 'Read one recorded call, with its result',
       access: READERS,
       params: byId,
-      async handle({ params }) {
-        const call = await findCall(prisma, params.id);
+      async handle({ params, principal }) {
+        const call = await reader.byId(params.id, principal().user);
         if (!call) throw new NotFoundError(`There is no call with the id ${params.id}.`);
         return call;
       },

@@ -1,21 +1,37 @@
+import { randomUUID } from 'node:crypto';
 import type { Logger } from 'pino';
 import type { Dispatcher } from 'undici';
 import { settlesWithin } from '../../core/async/deadline.js';
+import { SigningKey } from '../../core/audit/checkpoint.js';
 import type { Database } from '../../core/db/database.js';
 import type { AuditSettings } from '../../core/model/audit.js';
 import type { CallRecord } from '../../core/model/calls.js';
-import { messageOf } from '../../core/model/errors.js';
+import { messageOf, OperatorError } from '../../core/model/errors.js';
 import type { Keys } from '../../core/secrets/keys.js';
 import type { KnownSecrets } from '../../core/secrets/known-secrets.js';
 import type { SecretStore } from '../../core/secrets/secret-store.js';
+import { auditRoutes } from '../api/audit.js';
 import { callRoutes } from '../api/calls.js';
 import type { ApiRoute } from '../api/route.js';
+import { Background } from './background.js';
 import { CallLog } from './call-log.js';
 import { EgressLog } from './egress-log.js';
+import { EventLog } from './event-log.js';
 import type { AdminChange, AuditEvent, FailedLogin, Party } from './events.js';
-import { type CallFilters, searchCalls } from './search.js';
+import { Evidence } from './evidence/evidence.js';
+import { FailedLogins } from './failed-logins.js';
+import { Journal } from './journal.js';
+import { PayloadCipher } from './payloads.js';
+import { CallReader } from './reading/call-reader.js';
+import { CallRecords } from './reading/call-records.js';
+import { CallSearch } from './reading/call-search.js';
+import type { CallFilters } from './reading/queries.js';
+import { Redactor } from './redaction/redactor.js';
+import { Sealer } from './sealing/sealer.js';
 
 const STOP_DEADLINE_MS = 5000;
+
+export type { CallFilters };
 
 export interface AuditOptions {
   readonly settings: AuditSettings;
@@ -32,49 +48,88 @@ export class Audit {
   readonly calls: CallLog;
   readonly egress: EgressLog;
   readonly routes: readonly ApiRoute[];
+  private readonly journal: Journal;
+  private readonly events: EventLog;
+  private readonly reader: CallReader;
+  private readonly failedLogins: FailedLogins;
+  private readonly background: Background;
 
-  constructor(private readonly options: AuditOptions) {
-    const { database, known, log } = options;
-    this.calls = new CallLog(database.pool, known);
-    this.egress = new EgressLog(database.prisma, known, log);
-    this.routes = callRoutes(database.prisma);
+  constructor(options: AuditOptions) {
+    const { settings, database, keys, known, log } = options;
+    const { pool } = database;
+    const cipher = new PayloadCipher(keys);
+    const redactor = new Redactor(known, settings.redact);
+    const sealer = new Sealer(pool, new SigningKey(keys.signing), log);
+
+    this.journal = new Journal(pool, () => sealer.sealSoon());
+    this.calls = new CallLog(this.journal, cipher, settings, known);
+    const events = (this.events = new EventLog(this.journal, redactor, log));
+    this.egress = new EgressLog(events, redactor, pool, sealer);
+    this.failedLogins = new FailedLogins(
+      (login) => void events.attempt({ action: 'login.failed', details: { ...login } }),
+    );
+    this.reader = new CallReader(new CallSearch(pool, new CallRecords(pool, cipher)), events, sealer);
+    this.background = new Background(options, sealer, events, cipher);
+    this.routes = [
+      ...callRoutes(this.reader, pool, sealer),
+      ...auditRoutes(database, sealer, new Evidence(pool, sealer, events, cipher), this.background),
+    ];
   }
 
   /** Resolves once the event is on disk. */
-  async record({ action }: AuditEvent): Promise<void> {
-    this.options.log.debug({ action }, 'Audit event');
+  record(event: AuditEvent): Promise<void> {
+    return this.events.record(event);
   }
 
   /** For an event that nothing waits on. */
   note(event: AuditEvent): void {
-    this.record(event).catch((error: unknown) => {
-      this.options.log.error(`The event ${event.action} went unrecorded: ${messageOf(error)}`);
-    });
+    void this.events.attempt(event);
   }
 
-  loginFailed({ route }: FailedLogin): void {
-    this.options.log.debug({ route }, 'Failed login');
+  loginFailed(login: FailedLogin): void {
+    this.failedLogins.add(login);
   }
 
-  /** No record, no change. */
-  change<T>({ action }: AdminChange, apply: () => Promise<T>): Promise<T> {
-    this.options.log.debug({ action }, 'Admin change');
-    return apply();
-  }
-
-  /** Newest first. */
-  async *readCalls(filters: CallFilters, _reader: Party): AsyncIterable<CallRecord> {
-    for (let cursor: bigint | undefined; ;) {
-      const page = await searchCalls(this.options.database.prisma, { ...filters, cursor, limit: 200 });
-      yield* page.calls;
-      if (page.nextCursor === null) return;
-      cursor = BigInt(page.nextCursor);
+  /** No record, no change. A change that then fails gets a second event with the same `change` id. */
+  async change<T>(
+    { action, actor, server, before = null, after = null }: AdminChange,
+    apply: () => Promise<T>,
+  ): Promise<T> {
+    const change = randomUUID();
+    await this.events
+      .record({ action, actor, server, details: { change, before, after } })
+      .catch((cause: unknown) => {
+        throw new OperatorError(
+          `Nothing was changed, because the audit record could not be written (${messageOf(cause)}).`,
+        );
+      });
+    try {
+      return await apply();
+    } catch (error) {
+      // Any other error may quote what it choked on.
+      const reason = error instanceof OperatorError ? error.message : 'an internal fault';
+      await this.events.attempt({
+        action: 'change.failed',
+        actor,
+        server,
+        details: { change, action, reason },
+      });
+      throw error;
     }
   }
 
-  async start(): Promise<void> {}
+  /** Newest first. The reading is recorded. */
+  readCalls(filters: CallFilters, reader: Party): AsyncIterable<CallRecord> {
+    return this.reader.all(filters, reader);
+  }
+
+  start(): Promise<void> {
+    return this.background.start();
+  }
 
   async stop(): Promise<void> {
-    await settlesWithin(Promise.all([this.calls.drained(), this.egress.drained()]), STOP_DEADLINE_MS);
+    this.failedLogins.flush();
+    await settlesWithin(this.journal.drained(), STOP_DEADLINE_MS);
+    await settlesWithin(this.background.stop(), STOP_DEADLINE_MS);
   }
 }

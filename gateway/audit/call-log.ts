@@ -1,13 +1,16 @@
-import type pg from 'pg';
-import { GroupCommit } from '../../core/db/group-commit.js';
+import type { CallDetails, CallLeaf } from '../../core/audit/leaf.js';
 import type { Json } from '../../core/json/value.js';
-import type { Decision, Outcome } from '../../core/model/api.js';
-import type { PayloadMode } from '../../core/model/audit.js';
+import { writeJson } from '../../core/json/write.js';
+import type { AuditSettings, PayloadMode } from '../../core/model/audit.js';
+import type { Decision, Effect, Outcome } from '../../core/model/calls.js';
 import type { KnownSecrets } from '../../core/secrets/known-secrets.js';
-import { shorten, storable } from '../../core/text/printable.js';
-import { recordedArguments } from './arguments.js';
+import type { Journal, LeafFields } from './journal.js';
+import type { PayloadCipher } from './payloads.js';
+import { excerptOf, nameOf } from './redaction/excerpt.js';
+import { Redactor } from './redaction/redactor.js';
 
-const MAX_TEXT_LENGTH = 2048;
+const MAX_TARGET_LENGTH = 2048;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** What is known of a call before it is decided. */
 export interface CallSubject {
@@ -37,7 +40,7 @@ export interface CallState {
   readonly reason?: string;
   readonly rules: readonly string[];
   /** What policy said, where the call got that far. */
-  readonly effect?: 'allow' | 'confirm' | 'approve' | 'deny';
+  readonly effect?: Effect;
   readonly policyVersion?: number;
   /** What rules in monitor mode would have done, as `RULE:EFFECT`. */
   readonly monitored?: readonly string[];
@@ -52,67 +55,86 @@ export interface CallState {
   readonly result?: Json;
 }
 
-/** One statement for a whole batch. A later state of a call replaces its earlier one, and its subject stays. */
-const WRITE = {
-  name: 'write-calls',
-  text: `
-    INSERT INTO calls (
-      id, time, actor, actor_id, client, session, method, server, server_id, tool, target, fingerprint,
-      safety_score, arguments, arguments_truncated, decision, reason, rules, confirmed_by, rounds, outcome, duration_ms
-    )
-    SELECT * FROM json_to_recordset($1) AS batch(
-      id uuid, time timestamptz, actor text, "actorId" uuid, client text, session text, method text, server text,
-      "serverId" uuid, tool text, target text, fingerprint text, "safetyScore" int, arguments text, truncated boolean,
-      decision text, reason text, rules text[], "confirmedBy" text, rounds int, outcome text, "durationMs" int
-    )
-    ON CONFLICT (id) DO UPDATE SET
-      decision = excluded.decision, reason = excluded.reason, rules = excluded.rules,
-      confirmed_by = excluded.confirmed_by, rounds = excluded.rounds,
-      outcome = excluded.outcome, duration_ms = excluded.duration_ms`,
-};
-
-/** The only writer of the `calls` table. */
+/** Writes an event for each step of a call. */
 export class CallLog {
-  private readonly commits: GroupCommit<string>;
+  private readonly redactors: Readonly<Record<'full' | 'redacted', Redactor>>;
 
   constructor(
-    pool: pg.Pool,
-    private readonly secrets: KnownSecrets,
+    private readonly journal: Journal,
+    private readonly cipher: PayloadCipher,
+    private readonly settings: AuditSettings,
+    known: KnownSecrets,
   ) {
-    const write = async (rows: readonly string[]): Promise<void> => {
-      await pool.query({ ...WRITE, values: [`[${rows.join()}]`] });
+    this.redactors = { full: new Redactor(known), redacted: new Redactor(known, settings.redact) };
+  }
+
+  /** Resolves once the record is on disk. `isFirst` is false where the arguments are known to be stored already. */
+  async record(subject: CallSubject, state: CallState, isFirst: boolean): Promise<void> {
+    if (!UUID.test(subject.id)) throw new Error('The id of a call must be a UUID');
+    const args = isFirst ? subject.arguments : undefined;
+    if (args === undefined) return this.write(subject, state, 'result', state.result);
+    if (state.result === undefined) return this.write(subject, state, 'arguments', args);
+    // An event has one payload.
+    await Promise.all([
+      this.write(subject, { ...state, outcome: undefined, durationMs: undefined }, 'arguments', args),
+      this.write(subject, state, 'result', state.result),
+    ]);
+  }
+
+  private write(
+    subject: CallSubject,
+    state: CallState,
+    part: 'arguments' | 'result',
+    content: Json | undefined,
+  ): Promise<void> {
+    const mode = subject.payloads ?? this.settings.payloads;
+    const redactor = this.redactors[mode === 'full' ? mode : 'redacted'];
+    const json = content === undefined ? undefined : writeJson(content);
+    const maxLength = part === 'result' ? this.settings.maxResultLength : this.settings.maxArgumentsLength;
+    const excerpt =
+      json === undefined || mode === 'metadata' ? undefined : excerptOf(json, maxLength, redactor);
+
+    const fields: LeafFields<CallLeaf> = {
+      action: state.outcome === undefined ? `call.${state.decision}` : 'call.finished',
+      call: subject.id,
+      began: subject.time.toISOString(),
+      actor: subject.actorId,
+      server: subject.serverId,
+      fingerprint: subject.fingerprint,
+      sourceDigest: subject.sourceDigest,
+      safetyScore: subject.safetyScore,
+      decision: state.decision,
+      reason: state.reason,
+      effect: state.effect,
+      policyVersion: state.policyVersion,
+      approval: state.approvalId,
+      rounds: state.rounds,
+      outcome: state.outcome,
+      durationMs: state.durationMs,
+      part: json === undefined ? undefined : part,
+      bytes: json === undefined ? undefined : Buffer.byteLength(json),
+      kept: json === undefined ? undefined : (excerpt?.kept ?? 'not-kept'),
     };
-    this.commits = new GroupCommit(write, {
-      batchItems: 500,
-      batchBytes: 8 << 20,
-      queueItems: 20_000,
-      waitMs: 5000,
-    });
+    const details = JSON.stringify(detailsOf(subject, state, redactor));
+    return this.journal.append(fields, details, excerpt && this.cipher.seal(excerpt));
   }
+}
 
-  /** Resolves once the record is on disk. `isFirst` is false where the subject is known to be stored already. */
-  record(subject: CallSubject, state: CallState, isFirst: boolean): Promise<void> {
-    const clean = (text: string | undefined): string | undefined =>
-      text === undefined ? undefined : storable(shorten(this.secrets.redact(text), MAX_TEXT_LENGTH));
-    const args =
-      isFirst && subject.arguments !== undefined
-        ? recordedArguments(subject.arguments, this.secrets)
-        : undefined;
-    const row = JSON.stringify({
-      ...subject,
-      ...state,
-      client: clean(subject.client),
-      method: clean(subject.method),
-      tool: clean(subject.tool),
-      target: clean(subject.target),
-      arguments: args?.text,
-      result: undefined,
-      truncated: args?.truncated ?? false,
-    });
-    return this.commits.add(row, row.length);
-  }
-
-  drained(): Promise<void> {
-    return this.commits.drained();
-  }
+function detailsOf(subject: CallSubject, state: CallState, redactor: Redactor): CallDetails {
+  const foreign = (text: string | undefined, maxLength?: number): string | undefined =>
+    text === undefined ? undefined : nameOf(text, redactor, maxLength);
+  return {
+    actor: subject.actor,
+    server: subject.server,
+    client: foreign(subject.client),
+    session: subject.session,
+    method: nameOf(subject.method, redactor),
+    tool: foreign(subject.tool),
+    target: foreign(subject.target, MAX_TARGET_LENGTH),
+    rules: state.rules,
+    monitored: state.monitored?.length ? state.monitored : undefined,
+    confirmedBy: state.confirmedBy,
+    approvedBy: state.approvedBy?.length ? state.approvedBy : undefined,
+    traceId: foreign(subject.traceId),
+  };
 }

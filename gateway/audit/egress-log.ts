@@ -1,60 +1,51 @@
-import type { Logger } from 'pino';
-import type { PrismaClient } from '../../core/db/generated/client.js';
-import { GroupCommit } from '../../core/db/group-commit.js';
+import type pg from 'pg';
 import type { HostActivity } from '../../core/model/api.js';
 import type { EgressAttempt } from '../../core/model/egress.js';
-import { messageOf } from '../../core/model/errors.js';
-import type { KnownSecrets } from '../../core/secrets/known-secrets.js';
-import { shorten, storable } from '../../core/text/printable.js';
+import type { EventLog } from './event-log.js';
+import { IS_LISTED } from './reading/stored-events.js';
+import { nameOf } from './redaction/excerpt.js';
+import type { Redactor } from './redaction/redactor.js';
+import type { Sealer } from './sealing/sealer.js';
 
+const MAX_HOST_LENGTH = 255;
 const MAX_HOSTS_SHOWN = 500;
+const MAX_EVENTS_SUMMED = 20_000;
 
-/** The only writer of the `egress_attempts` table. */
+const HOSTS = `
+  SELECT host, port,
+    coalesce(sum(count) FILTER (WHERE action = 'egress.allowed'), 0)::float8 AS allowed,
+    coalesce(sum(count) FILTER (WHERE action = 'egress.blocked'), 0)::float8 AS blocked,
+    max(time) AS "lastAttempt",
+    (array_agg(reason ORDER BY position DESC))[1] AS "lastReason"
+  FROM (
+    SELECT * FROM audit_events
+    WHERE ${IS_LISTED} AND leaf::json ->> 'server' = $1 AND leaf LIKE '%"action":"egress.%'
+    ORDER BY position DESC LIMIT ${MAX_EVENTS_SUMMED}
+  ) AS recent,
+    json_to_record(leaf::json) AS event(action text, time text),
+    json_to_record(details::json -> 'data') AS attempt(host text, port int, reason text, count bigint)
+  GROUP BY host, port ORDER BY max(position) DESC LIMIT ${MAX_HOSTS_SHOWN}`;
+
+/** The connections that sandboxed servers try to make. */
 export class EgressLog {
-  private readonly commits: GroupCommit<EgressAttempt & { time: Date }>;
-
   constructor(
-    private readonly prisma: PrismaClient,
-    private readonly secrets: KnownSecrets,
-    private readonly log: Logger,
-  ) {
-    this.commits = new GroupCommit(
-      async (data) => {
-        await prisma.egressAttempt.createMany({ data: [...data] });
-      },
-      {
-        batchItems: 500,
-        batchBytes: Infinity,
-        queueItems: 10_000,
-        waitMs: 60_000,
-      },
-    );
-  }
+    private readonly events: EventLog,
+    private readonly redactor: Redactor,
+    private readonly pool: pg.Pool,
+    private readonly sealer: Sealer,
+  ) {}
 
-  record({ serverId, host, port, allowed, reason, count }: EgressAttempt): void {
-    // A server chooses the host name, and may put a secret in it.
-    const shown = storable(shorten(this.secrets.redact(host), 255));
-    this.commits
-      .add({ serverId, host: shown, port, allowed, reason, count, time: new Date() })
-      .catch((error: unknown) => {
-        this.log.error({ serverId }, `A connection attempt went unrecorded: ${messageOf(error)}`);
-      });
+  record({ serverId, host, port, allowed, reason, address, count }: EgressAttempt): void {
+    void this.events.attempt({
+      action: allowed ? 'egress.allowed' : 'egress.blocked',
+      server: { id: serverId },
+      details: { host: nameOf(host, this.redactor, MAX_HOST_LENGTH), port, reason, address, count },
+    });
   }
 
   /** Most recent first. */
   async hostsOf(serverId: string): Promise<HostActivity[]> {
-    const rows = await this.prisma.$queryRaw<(Omit<HostActivity, 'lastAttempt'> & { lastAttempt: Date })[]>`
-      SELECT host, port,
-        coalesce(sum(count) FILTER (WHERE allowed), 0)::float8 AS allowed,
-        coalesce(sum(count) FILTER (WHERE NOT allowed), 0)::float8 AS blocked,
-        max(time) AS "lastAttempt",
-        (array_agg(reason ORDER BY id DESC))[1] AS "lastReason"
-      FROM egress_attempts WHERE server_id = ${serverId}::uuid
-      GROUP BY host, port ORDER BY max(time) DESC LIMIT ${MAX_HOSTS_SHOWN}`;
-    return rows.map((row) => ({ ...row, lastAttempt: row.lastAttempt.toISOString() }));
-  }
-
-  drained(): Promise<void> {
-    return this.commits.drained();
+    await this.sealer.freshen();
+    return (await this.pool.query<HostActivity>(HOSTS, [serverId])).rows;
   }
 }

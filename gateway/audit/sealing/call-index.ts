@@ -1,0 +1,82 @@
+import { type CallDetails, type CallLeaf, parsePart } from '../../../core/audit/leaf.js';
+import type { Decision, Outcome } from '../../../core/model/calls.js';
+import { shorten, storable } from '../../../core/text/printable.js';
+import { MAX_NAME_LENGTH } from '../redaction/excerpt.js';
+import type { Queryable } from '../transaction.js';
+
+const CALL_ID = /"action":"call\.[a-z]+","call":"([\da-f-]{36})"/;
+
+/** A row of `calls`. */
+export interface IndexedCall {
+  readonly id: string;
+  readonly time: string;
+  readonly actor: string;
+  readonly session: string | null;
+  readonly method: string;
+  readonly server: string | null;
+  readonly tool: string | null;
+  readonly decision: Decision;
+  readonly outcome: Outcome | null;
+  readonly rules: readonly string[];
+  readonly events: readonly number[];
+}
+
+const UPSERT = `
+  INSERT INTO calls SELECT * FROM json_populate_recordset(NULL::calls, $1)
+  ON CONFLICT (id) DO UPDATE SET
+    time = excluded.time, actor = excluded.actor, session = excluded.session, method = excluded.method,
+    server = excluded.server, tool = excluded.tool, decision = excluded.decision, outcome = excluded.outcome,
+    rules = excluded.rules, events = calls.events || excluded.events`;
+
+/** A name as the index holds it, and so as a search must give it. */
+export function indexable(name: string): string {
+  return storable(shorten(name, MAX_NAME_LENGTH));
+}
+
+export function callIdIn(leaf: string | null): string | undefined {
+  return CALL_ID.exec(leaf ?? '')?.[1];
+}
+
+/** An allowed call with no outcome is still running, or the gateway died while it was. */
+export function outcomeOf({ decision, outcome }: CallLeaf): Outcome | null {
+  return outcome ?? (decision === 'allowed' ? 'unknown' : null);
+}
+
+/** The row that a call's latest event makes. Sealing writes it, and verification expects it. */
+export function indexedCall(leaf: CallLeaf, details: CallDetails, events: readonly number[]): IndexedCall {
+  const optional = (name: string | undefined): string | null => (name === undefined ? null : indexable(name));
+  return {
+    id: leaf.call,
+    time: leaf.began,
+    actor: indexable(details.actor),
+    session: optional(details.session),
+    method: indexable(details.method),
+    server: optional(details.server),
+    tool: optional(details.tool),
+    decision: leaf.decision,
+    outcome: outcomeOf(leaf),
+    rules: details.rules.map(indexable),
+    events,
+  };
+}
+
+/** Most calls end within one sealing, and so are indexed once, in their final state. */
+export async function indexCalls(
+  client: Queryable,
+  firstPosition: number,
+  leaves: readonly string[],
+  details: readonly string[],
+): Promise<void> {
+  const positionsOf = new Map<string, number[]>();
+  for (const [offset, leaf] of leaves.entries()) {
+    const id = callIdIn(leaf);
+    if (id !== undefined) positionsOf.set(id, [...(positionsOf.get(id) ?? []), firstPosition + offset]);
+  }
+  const rows = [...positionsOf.values()].flatMap((positions) => {
+    const latest = (positions.at(-1) ?? 0) - firstPosition;
+    const leaf = parsePart<CallLeaf>(leaves[latest] ?? null);
+    const names = parsePart<CallDetails>(details[latest] ?? null);
+    return leaf && names ? [indexedCall(leaf, names, positions)] : [];
+  });
+  if (rows.length > 0) await client.query(UPSERT, [JSON.stringify(rows)]);
+}
