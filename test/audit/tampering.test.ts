@@ -101,18 +101,19 @@ describe('in the database', () => {
       'moved',
       4,
     ],
-    [
-      'an added event',
-      `INSERT INTO audit_events SELECT 12, hash, replace(leaf, '"position":3', '"position":12'), details, payload
-       FROM audit_events WHERE position = 3; ${REHASH}`,
-      'unsigned',
-      12,
-    ],
   ])('%s is caught and named, and its export fails too', async (_name, sql, kind, position) => {
     await tamper(trail.url, sql);
     expect(await trail.verify()).toMatchObject({ ok: false, damage: { kind, position } });
-    if (kind !== 'unsigned')
-      expect((await verifyLines(await exported())).damage).toMatchObject({ kind, position });
+    expect((await verifyLines(await exported())).damage).toMatchObject({ kind, position });
+  });
+
+  test('an event that no checkpoint covers is caught', async () => {
+    await tamper(
+      trail.url,
+      `INSERT INTO audit_events SELECT 12, hash, replace(leaf, '"position":3', '"position":12'), details, payload
+       FROM audit_events WHERE position = 3; ${REHASH}`,
+    );
+    expect((await trail.verify()).damage).toMatchObject({ kind: 'unsigned', position: 12 });
   });
 
   test('an event that was rewritten with its hash is placed between two checkpoints', async () => {
