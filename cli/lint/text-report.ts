@@ -2,6 +2,7 @@ import type { LintDimension } from '../../core/model/lint.js';
 import { printable, shorten } from '../../core/text/printable.js';
 import { figure } from '../../scanner/lint/design/rule.js';
 import { LINT_RULES } from '../../scanner/lint/rules.js';
+import { BEST_IF_UNSAFE } from '../../scanner/lint/score.js';
 import { formatTable } from '../output.js';
 import type { FileReport, PlacedFinding } from './file-report.js';
 
@@ -30,8 +31,9 @@ function fileLines(report: FileReport, all: boolean): string[] {
   const rates = `${figure(cost.requestsPerDay)} requests a day and $${cost.pricePerMillion} per million tokens`;
   const perYear = cost.perYear < 100 ? cost.perYear.toFixed(2) : figure(Math.round(cost.perYear));
   const groups = groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`);
+  const isCapped = score === BEST_IF_UNSAFE && findings[0]?.severity === 'high';
   return [
-    `${file}: ${grade}, ${score} out of 100`,
+    `${file}: ${grade}, ${score} out of 100${isCapped ? ', the most with a high security finding' : ''}`,
     `  ${counted(tools.length, 'tool')}, about ${figure(tokens)} tokens on every request`,
     `  $${perYear} a year at ${rates}`,
     '',

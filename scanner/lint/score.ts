@@ -19,7 +19,7 @@ const LOWEST_SCORES = [
 ] as const;
 
 /** A manifest that the gateway would hold does not pass, however well it is designed. */
-const BEST_IF_UNSAFE = 59;
+export const BEST_IF_UNSAFE = 59;
 
 /** The part of a rule's points lost for breaking it at all, so that many sound tools cannot hide a bad one. */
 const FIRST_FLAW = 0.25;

@@ -116,7 +116,7 @@ if (process.argv[2]) measureFolder(process.argv[2]);
 else measureGeneratedFolder();
 
 measureGrowth('500 and 4,000 tools', 500, generatedTools, (tools) => lintManifest({ tools }));
-measureGrowth('2,000 and 16,000 references to one definition', 2000, sharingTool, (tool) =>
+measureGrowth('8,000 and 64,000 references to one definition', 8000, sharingTool, (tool) =>
   lintManifest({ tools: [tool] }),
 );
 for (const [what, make] of Object.entries(AWKWARD)) {

@@ -35,6 +35,12 @@ it('prints the grade, the cost and each rule’s reason and fix', async () => {
   expect((await lint('unmarked.json', '--all')).stdout).toContain('get_invoice_7: The tool has neither');
 });
 
+it('says why a well-designed manifest is an F', async () => {
+  expect((await lint('my tools.json')).stdout).toContain(
+    'F, 59 out of 100, the most with a high security finding',
+  );
+});
+
 it('gives the same report however the file was saved, and from stdin', async () => {
   const args = ['lint', '--json', 'sound.json', 'bom.json', 'utf16le.json', 'utf16be.json', '-'];
   const { stdout } = await gatehouse(args, { cwd: folder, input: FILES['utf16le.json'] });

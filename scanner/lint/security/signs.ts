@@ -19,13 +19,13 @@ const REACH = 240;
 const STRIDE = 60;
 /** How much of a sentence before the phrase is quoted. */
 const LEAD = 50;
-/** No sign fits in less, and most strings of a schema are shorter. */
-const SHORTEST = 6;
+/** Most strings of a schema are a single word, and no sign is. */
+const ONE_WORD = /^[\w$-]{0,200}$/;
 
 /** A check that reports the first of these signs to show, so list the most serious first. */
 export function bySigns(signs: readonly Sign[]): SecurityRule['check'] {
   return (passage) => {
-    if (passage.plain.length < SHORTEST) return undefined;
+    if (ONE_WORD.test(passage.plain)) return undefined;
     for (const sign of signs) {
       const found = sign.phrase.test(passage.plain) ? findSign(sign, passage) : undefined;
       if (found) return found;
