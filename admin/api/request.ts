@@ -35,7 +35,11 @@ async function send(method: string, path: string, body?: object): Promise<Respon
   return response;
 }
 
-export async function request<Answer>(method: 'GET' | 'POST', path: string, body?: object): Promise<Answer> {
+export async function request<Answer>(
+  method: 'GET' | 'POST' | 'PUT',
+  path: string,
+  body?: object,
+): Promise<Answer> {
   return (await send(method, path, body)).json();
 }
 

@@ -1,6 +1,8 @@
 import type { ReactElement } from 'react';
 import { Admin, CustomRoutes, reactRouterProvider, Resource, type AuthProvider } from 'react-admin';
+import { alerts } from '../alerts/index.js';
 import { dataProvider } from '../api/data-provider.js';
+import { approvals } from '../approvals/index.js';
 import { calls } from '../calls/index.js';
 import { servers } from '../servers/index.js';
 import { SIGN_IN_PATH } from '../session/auth-provider.js';
@@ -34,6 +36,8 @@ export function Console({ authProvider, signInFailure }: Props): ReactElement {
       accessDenied={AccessDenied}
     >
       <Resource {...servers} />
+      <Resource {...approvals} />
+      <Resource {...alerts} />
       <Resource {...calls} />
       <CustomRoutes noLayout>
         <Route path={SIGN_IN_PATH} element={signInPage} />

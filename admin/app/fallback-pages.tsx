@@ -1,11 +1,12 @@
 import { Button, Card, LinearProgress } from '@mui/material';
 import type { ReactElement } from 'react';
-import { LinkBase, Navigate } from 'react-admin';
+import { LinkBase, Navigate, useCanAccess } from 'react-admin';
 import { EmptyState } from '../components/empty-state.js';
 import { Page } from '../components/page.js';
 
 export function Home(): ReactElement {
-  return <Navigate to="/servers" replace />;
+  const { canAccess, isPending } = useCanAccess({ resource: 'servers', action: 'list' });
+  return isPending ? <Loading /> : <Navigate to={canAccess ? '/servers' : '/approvals'} replace />;
 }
 
 export function Loading(): ReactElement {
@@ -20,7 +21,7 @@ export function NotFound(): ReactElement {
           title="Nothing lives at this address"
           action={
             <Button component={LinkBase} to="/">
-              Go to the servers
+              Go to the first page
             </Button>
           }
         >
@@ -36,7 +37,7 @@ export function AccessDenied(): ReactElement {
     <Page title="No access">
       <Card>
         <EmptyState title="Your role cannot open this page">
-          Servers and calls are open to admins and auditors. An admin can give you one of those roles.
+          Servers, alerts and calls are open to admins and auditors. An admin can give you one of those roles.
         </EmptyState>
       </Card>
     </Page>

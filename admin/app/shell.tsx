@@ -46,13 +46,13 @@ function NavigationItem({
       sx={{
         flex: 'none',
         gap: 1.25,
-        px: 1.5,
+        px: { xs: 1.25, sm: 1.5 },
         borderRadius: 1,
         fontWeight: 600,
         color: selected ? 'primary.main' : 'text.secondary',
       }}
     >
-      <Icon fontSize="small" />
+      <Icon fontSize="small" sx={{ display: { xs: 'none', sm: 'block' } }} />
       {options?.label}
     </ListItemButton>
   );

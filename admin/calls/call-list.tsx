@@ -8,6 +8,7 @@ import { EmptyState } from '../components/empty-state.js';
 import { revealHidden } from '../components/hidden-characters.js';
 import { Literal } from '../components/literal.js';
 import { Page } from '../components/page.js';
+import { PAGE_SIZE } from '../components/paging.js';
 import { Records } from '../components/records.js';
 import { RowLink } from '../components/row-link.js';
 import { StatusChip } from '../components/status-chip.js';
@@ -17,8 +18,6 @@ import { CallFilters } from './call-filters.js';
 import { CursorPaging, useCursor } from './cursor-paging.js';
 import { callPath } from './paths.js';
 import { DECISIONS, durationOf, groundsOf, OUTCOMES, subjectOf } from './wording.js';
-
-const PAGE_SIZE = 50;
 
 const Column = DataTable.Col<CallRecord>;
 

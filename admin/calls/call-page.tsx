@@ -3,6 +3,7 @@ import type { MouseEvent, ReactElement } from 'react';
 import { LinkBase, useLocation, useNavigate, useShowController } from 'react-admin';
 import type { CallRecord } from '../../core/model/api.js';
 import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
+import { ArgumentsSection } from '../components/arguments-section.js';
 import { Fact, Facts } from '../components/facts.js';
 import { revealHidden } from '../components/hidden-characters.js';
 import { Literal } from '../components/literal.js';
@@ -11,7 +12,6 @@ import { Page } from '../components/page.js';
 import { Columns, Section } from '../components/section.js';
 import { StatusChip } from '../components/status-chip.js';
 import { Time } from '../components/time.js';
-import { ArgumentsSection } from './arguments-section.js';
 import { callsPath } from './paths.js';
 import { DECISIONS, durationOf, groundsOf, OUTCOMES, subjectOf } from './wording.js';
 

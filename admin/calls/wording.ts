@@ -1,4 +1,5 @@
 import type { CallRecord, Decision, Outcome } from '../../core/model/api.js';
+import type { RefusalReason } from '../../core/model/refusals.js';
 import type { Status } from '../components/status-chip.js';
 
 export const DECISIONS: Record<Decision, Status> = {
@@ -22,32 +23,41 @@ export const OUTCOMES: Record<Outcome, Status & { readonly meaning: string }> = 
   },
 };
 
-const REASONS = new Map([
-  ['policy', 'Policy forbids it'],
-  ['declined', 'The user declined'],
-  ['cannot-confirm', 'The client could not ask'],
-  ['cancelled', 'Cancelled before sending'],
-  ['unknown-method', 'No such method'],
-  ['unknown-tool', 'No such tool'],
-  ['unknown-prompt', 'No such prompt'],
-  ['unknown-resource', 'No such resource'],
-  ['invalid-request', 'Malformed request'],
-  ['invalid-arguments', 'Invalid arguments'],
-  ['invalid-state', 'Invalid continuation'],
-  ['definition-changed', 'The tool had changed'],
-  ['missing-capability', 'The client lacks a capability'],
-  ['overloaded', 'Too many calls at once'],
-  ['unavailable', 'The server was unavailable'],
-  ['fault', 'A fault in the gateway'],
-]);
+const REASONS: Record<RefusalReason, string> = {
+  'unknown-method': 'No such method',
+  'invalid-request': 'Malformed request',
+  'unknown-tool': 'No such tool',
+  'unknown-prompt': 'No such prompt',
+  'unknown-resource': 'No such resource',
+  'invalid-arguments': 'Invalid arguments',
+  'invalid-state': 'Invalid continuation',
+  'definition-changed': 'The tool had changed',
+  'missing-capability': 'The client lacks a capability',
+  policy: 'Policy forbids it',
+  held: 'Held until an admin accepts it',
+  'rate-limit': 'Over a rate limit',
+  waiting: 'Waiting for a person',
+  'consent-used': 'Its consent was already used',
+  declined: 'A person refused it',
+  expired: 'Consent expired',
+  cancelled: 'Cancelled before sending',
+  overloaded: 'Too many calls at once',
+  unavailable: 'The server was unavailable',
+  fault: 'A fault in the gateway',
+};
 
-/** Why it was denied, or who let it through. A code with no wording here shows as it is. */
-export function groundsOf({ reason, confirmedBy }: CallRecord): string | null {
-  if (reason !== null) return REASONS.get(reason) ?? reason;
+function isKnown(reason: string): reason is RefusalReason {
+  return Object.hasOwn(REASONS, reason);
+}
+
+/** Why it was denied, or who let it through. A code that another version recorded shows as it is. */
+export function groundsOf({ reason, confirmedBy, approvedBy }: CallRecord): string | null {
+  if (reason !== null) return isKnown(reason) ? REASONS[reason] : reason;
+  if (approvedBy.length > 0) return `Approved by ${approvedBy.join(', ')}`;
   return confirmedBy === null ? null : `Confirmed by ${confirmedBy}`;
 }
 
-export function subjectOf(call: CallRecord): string {
+export function subjectOf(call: Pick<CallRecord, 'tool' | 'target' | 'method'>): string {
   return call.tool ?? call.target ?? call.method;
 }
 

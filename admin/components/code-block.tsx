@@ -1,8 +1,8 @@
 import { Box } from '@mui/material';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { MONOSPACE } from '../app/theme.js';
 
-export function CodeBlock({ children }: { children: string }): ReactElement {
+export function CodeBlock({ children }: { children: ReactNode }): ReactElement {
   return (
     <Box
       component="pre"

@@ -2,32 +2,19 @@ import { Box, Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { ServerStatus } from '../../core/model/api.js';
 import type { SafetyFlag, SafetyScore } from '../../core/model/scores.js';
+import { revealHidden } from '../components/hidden-characters.js';
+import { RelativeTime } from '../components/relative-time.js';
 import { Section } from '../components/section.js';
 import { StatusChip } from '../components/status-chip.js';
-import { Time } from '../components/time.js';
+import { Figure, Meter } from './score.js';
 import { BANDS, FLAGS } from './wording.js';
-
-/** Solid up to the floor, and pale for the points that rest on facts nobody has seen. */
-function Meter({ safety: { score, floor, band } }: { safety: SafetyScore }): ReactElement {
-  const bgcolor = `${BANDS[band].tone}.main`;
-  return (
-    <Stack
-      aria-hidden
-      direction="row"
-      sx={{ height: 8, borderRadius: 1, overflow: 'hidden', bgcolor: 'divider' }}
-    >
-      <Box sx={{ bgcolor, width: `${floor}%` }} />
-      <Box sx={{ bgcolor, width: `${score - floor}%`, opacity: 0.35 }} />
-    </Stack>
-  );
-}
 
 function Flag({ flag }: { flag: SafetyFlag }): ReactElement {
   return (
     <Stack direction="row" sx={{ justifyContent: 'space-between', gap: 2 }}>
       <Box sx={{ overflowWrap: 'anywhere' }}>
         <Typography variant="h3">{FLAGS[flag.id]}</Typography>
-        <Typography color="textSecondary">{flag.evidence}</Typography>
+        <Typography color="textSecondary">{revealHidden(flag.evidence)}</Typography>
       </Box>
       <Typography color="error" sx={{ fontWeight: 600 }}>
         −{flag.penalty}
@@ -57,33 +44,25 @@ export function SafetySection({ server: { safety, source } }: { server: ServerSt
     return (
       <Section title="Safety" action={<StatusChip {...BANDS.unscored} />}>
         <Typography color="textSecondary">
-          {source.kind === 'npm'
+          {source.kind === 'npm' || source.kind === 'pypi'
             ? 'Its score appears once its metadata has been read from the registry.'
-            : 'Scores come from the metadata of npm packages, and this server is not one.'}
+            : 'Scores come from the metadata of npm and PyPI packages, and this server is not one.'}
         </Typography>
       </Section>
     );
   }
   return (
     <Section title="Safety" action={<StatusChip {...BANDS[safety.band]} />}>
-      <Typography color="textSecondary">
-        <Box
-          component="span"
-          sx={{ color: 'text.primary', fontSize: '2.25rem', fontWeight: 600, lineHeight: 1 }}
-        >
-          {safety.score}
-        </Box>{' '}
-        out of 100
-      </Typography>
-      <Meter safety={safety} />
+      <Figure value={safety.score}>out of 100</Figure>
+      <Meter certain={safety.floor} possible={safety.score} tone={BANDS[safety.band].tone} />
       {safety.flags.length === 0 && <Typography>No flag was raised.</Typography>}
       {safety.flags.map((flag) => (
         <Flag key={flag.id} flag={flag} />
       ))}
       {safety.unknown.length > 0 && <Unknown safety={safety} />}
       <Typography variant="body2" color="textSecondary">
-        Scored on <Time iso={safety.scoredAt} show="day" /> from the package’s metadata. Its code was not
-        read.
+        Scored <RelativeTime iso={safety.scoredAt} /> by formula version {safety.formulaVersion}, from the
+        package’s metadata. Its code was not read.
       </Typography>
     </Section>
   );

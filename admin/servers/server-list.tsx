@@ -4,13 +4,14 @@ import { DataTable, ListBase } from 'react-admin';
 import type { ServerStatus } from '../../core/model/api.js';
 import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
 import { CodeBlock } from '../components/code-block.js';
+import { countOf } from '../components/count.js';
 import { EmptyState } from '../components/empty-state.js';
 import { Page } from '../components/page.js';
 import { Records } from '../components/records.js';
 import { RowLink } from '../components/row-link.js';
 import { StatusChip } from '../components/status-chip.js';
 import { TwoLines } from '../components/two-lines.js';
-import { BANDS, countOf, sandboxOf, SOURCES, STATES } from './wording.js';
+import { BANDS, sandboxOf, SOURCES, STATES } from './wording.js';
 
 const EXAMPLE = 'gatehouse server add memory --npm @modelcontextprotocol/server-memory';
 
@@ -54,10 +55,27 @@ function safetyCell({ safety }: ServerStatus): ReactElement {
   );
 }
 
+function heldChip({ held }: ServerStatus): ReactElement | null {
+  return held > 0 ? <StatusChip label={`${held} held`} tone="warning" /> : null;
+}
+
+function toolsCell(server: ServerStatus): ReactElement {
+  return (
+    <>
+      {heldChip(server)} {server.state === 'ready' ? server.tools : '–'}
+    </>
+  );
+}
+
 function compact(server: ServerStatus): ReactElement {
   const summary =
     server.state === 'ready'
-      ? [sandboxOf(server), countOf(server.tools, 'tool'), noteOn(server)]
+      ? [
+          countOf(server.tools, 'tool'),
+          server.quality && `Quality ${server.quality.score}`,
+          sandboxOf(server),
+          noteOn(server),
+        ]
       : [noteOn(server)];
   return (
     <Stack sx={{ gap: 0.75 }}>
@@ -68,7 +86,7 @@ function compact(server: ServerStatus): ReactElement {
         {safetyCell(server)}
       </Stack>
       <Typography noWrap variant="body2" color="textSecondary">
-        <StatusChip {...STATES[server.state]} /> {summary.filter(Boolean).join(' · ')}
+        <StatusChip {...STATES[server.state]} /> {heldChip(server)} {summary.filter(Boolean).join(' · ')}
       </Typography>
     </Stack>
   );
@@ -85,14 +103,11 @@ export function ServerList(): ReactElement {
     <ListBase queryOptions={LIVE_QUERY_OPTIONS} disableSyncWithLocation storeKey={false}>
       <Page title="Servers" summary="The MCP servers behind this gateway, and how each one is confined.">
         <Records pathOf={pathOf} compact={compact} empty={empty}>
-          <Column label="Server" render={nameCell} sx={{ width: '34%' }} />
-          <Column label="State" render={stateCell} sx={{ width: '26%' }} />
+          <Column label="Server" render={nameCell} sx={{ width: '32%' }} />
+          <Column label="State" render={stateCell} sx={{ width: '20%' }} />
           <Column label="Sandbox" render={sandboxCell} sx={{ minWidth: 150 }} />
-          <Column
-            label="Tools"
-            align="right"
-            render={(server) => (server.state === 'ready' ? server.tools : '–')}
-          />
+          <Column label="Tools" align="right" render={toolsCell} sx={{ whiteSpace: 'nowrap' }} />
+          <Column label="Quality" align="right" render={({ quality }) => quality?.score ?? '–'} />
           <Column label="Safety" render={safetyCell} sx={{ width: 150 }} />
         </Records>
       </Page>

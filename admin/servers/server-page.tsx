@@ -1,17 +1,24 @@
-import { Alert, Button } from '@mui/material';
+import { Alert, Button, Stack } from '@mui/material';
 import type { ReactElement } from 'react';
 import { LinkBase, useParams, useShowController } from 'react-admin';
 import type { ServerStatus } from '../../core/model/api.js';
 import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
 import { callsPath } from '../calls/paths.js';
+import { countOf } from '../components/count.js';
 import { Fact, Facts } from '../components/facts.js';
 import { Literal } from '../components/literal.js';
 import { LoadState } from '../components/load-state.js';
 import { Page } from '../components/page.js';
 import { Columns, Section } from '../components/section.js';
 import { StatusChip } from '../components/status-chip.js';
+import { HostsSection } from './hosts-section.js';
+import { LintSection } from './lint-section.js';
+import { QualitySection } from './quality-section.js';
 import { SafetySection } from './safety-section.js';
 import { SandboxSection } from './sandbox-section.js';
+import { ScanSection } from './scan-section.js';
+import { ToolsSection } from './tools-section.js';
+import { useServerPart } from './use-server-part.js';
 import { SOURCES, STATES } from './wording.js';
 
 function Details({ server }: { server: ServerStatus }): ReactElement {
@@ -32,6 +39,43 @@ function Details({ server }: { server: ServerStatus }): ReactElement {
         <Fact label="Managed in">{server.managedBy === 'config' ? 'The config file' : 'The admin API'}</Fact>
       </Facts>
     </Section>
+  );
+}
+
+function HeldNotice({ count }: { count: number }): ReactElement {
+  const action = (
+    <Button color="inherit" size="small" component={LinkBase} to="/alerts" sx={{ whiteSpace: 'nowrap' }}>
+      See alerts
+    </Button>
+  );
+  return (
+    <Alert severity="warning" action={action}>
+      {countOf(count, 'tool')} held, waiting for an admin to accept the definition.
+    </Alert>
+  );
+}
+
+function Sections({ server }: { server: ServerStatus }): ReactElement {
+  const { value: scan, error, isPending } = useServerPart(server.name, 'scan');
+  const isConfined = server.sandbox !== null && server.sandbox !== 'none';
+  return (
+    <>
+      <Columns>
+        <Stack sx={{ gap: 2.5 }}>
+          <SafetySection server={server} />
+          <LoadState error={error} isPending={isPending} />
+          {scan !== undefined && <ScanSection scan={scan} />}
+        </Stack>
+        <Stack sx={{ gap: 2.5 }}>
+          {server.quality && <QualitySection quality={server.quality} />}
+          <Details server={server} />
+        </Stack>
+      </Columns>
+      <SandboxSection server={server} />
+      {isConfined && <HostsSection name={server.name} />}
+      <ToolsSection name={server.name} />
+      {scan?.lint && <LintSection lint={scan.lint} />}
+    </>
   );
 }
 
@@ -67,16 +111,13 @@ export function ServerPage(): ReactElement {
       )}
       {server && (
         <>
+          {server.held > 0 && <HeldNotice count={server.held} />}
           {server.warnings.map((warning) => (
             <Alert key={warning} severity="warning">
               {warning}
             </Alert>
           ))}
-          <Columns>
-            <SafetySection server={server} />
-            <Details server={server} />
-          </Columns>
-          <SandboxSection server={server} />
+          <Sections key={server.name} server={server} />
         </>
       )}
     </Page>

@@ -65,7 +65,3 @@ export const PROTECTIONS: Record<Protection, string> = {
   'process-limit': 'Process limit',
   'scratch-limit': 'Scratch space limit',
 };
-
-export function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

@@ -5,6 +5,7 @@ import { hasStatus, remove, request } from '../api/request.js';
 export const SIGN_IN_PATH = '/sign-in';
 
 const READING_ROLES: readonly Role[] = ['admin', 'auditor'];
+const CHANGING_ROLES: readonly Role[] = ['admin'];
 /** react-admin's way to ask for the sign-in page without a toast. */
 const SIGNED_OUT = { redirectTo: SIGN_IN_PATH, message: false };
 
@@ -58,9 +59,12 @@ export function createAuthProvider(): AuthProvider {
       return { id: user?.name ?? '', fullName: user?.name, roles: user?.roles ?? [] };
     },
     /** This only spares people a page that would fail. The gateway checks roles itself. */
-    async canAccess() {
+    async canAccess({ resource, action }) {
+      // Anyone's call can wait for consent, and each approval says who may settle it.
+      if (resource === 'approvals') return true;
+      const needed = action === 'edit' ? CHANGING_ROLES : READING_ROLES;
       const user = await userUnlessUnreachable();
-      return user?.roles.some((role) => READING_ROLES.includes(role)) ?? true;
+      return user?.roles.some((role) => needed.includes(role)) ?? true;
     },
   };
 }

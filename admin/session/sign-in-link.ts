@@ -1,5 +1,6 @@
 import type { AuthProvider } from 'react-admin';
 import { SIGN_IN_PATH } from './auth-provider.js';
+import { takeDestination } from './destination.js';
 
 function codeInAddress(): string | null {
   const prefix = `#${SIGN_IN_PATH}?`;
@@ -26,7 +27,7 @@ export async function followSignInLink(authProvider: AuthProvider): Promise<stri
   replaceAddress(SIGN_IN_PATH);
   try {
     await authProvider.login({ code });
-    replaceAddress('/');
+    replaceAddress(takeDestination());
     return null;
   } catch (error) {
     return error instanceof Error ? error.message : 'Signing in failed.';

@@ -1,20 +1,30 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { findChromium, launchChromium, openWatchedPage } from '../support/browser.js';
+import {
+  findChromium,
+  launchChromium,
+  mainText,
+  MARKUP,
+  openWatchedPage,
+  pageForTest,
+  PHONE,
+  sectionText,
+  textOf,
+  widthOf,
+} from '../support/browser.js';
 import { ACCEPT, connect } from '../support/clients.js';
 import { startGateway } from '../support/gateway.js';
 import { namespacesAvailable } from '../support/namespaces.js';
-import { healthyPackument, riskyPackument, serveNpmMetadata } from '../support/npm-metadata.js';
+import { healthyPackument, riskyPackument, serveNpmMetadata, serveStandIn } from '../support/npm-metadata.js';
 
 const chromiumPath = findChromium(process.env);
 
 const FILES = '@modelcontextprotocol/server-filesystem';
 const MEMORY = '@modelcontextprotocol/server-memory';
-const MARKUP = '<img src=planted onerror=alert(1)>';
 const BIG_NUMBER = '12345678901234567891';
 const BULK_CALLS = 53;
 
 describe.skipIf(chromiumPath === undefined)('the console', () => {
-  let registry, gateway, browser;
+  let registry, osv, gateway, browser;
 
   beforeAll(async () => {
     registry = await serveNpmMetadata(
@@ -24,10 +34,16 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
       },
       { [FILES]: 9000, [MEMORY]: 9000 },
     );
+    osv = await serveStandIn((_request, response) => {
+      const advisory = { id: 'TEST-1', summary: MARKUP, database_specific: { severity: 'HIGH' } };
+      response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ vulns: [advisory] }));
+    });
     gateway = await startGateway({
       config: {
         sandbox: { driver: 'namespaces' },
-        scanner: { endpoints: { npm: registry.url, npmDownloads: registry.url } },
+        scanner: { endpoints: { npm: registry.url, npmDownloads: registry.url, osv: osv.url } },
         servers: {
           files: {
             npm: `${FILES}@2026.8.31`,
@@ -55,7 +71,7 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
     browser = await launchChromium(chromiumPath);
   });
 
-  afterAll(() => Promise.all([browser?.close(), gateway?.dispose(), registry?.close()]));
+  afterAll(() => Promise.all([browser?.close(), gateway?.dispose(), registry?.close(), osv?.close()]));
 
   async function callAs(user, calls) {
     const client = await connect(`${gateway.url}/mcp`, {
@@ -66,15 +82,7 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
     await client.close();
   }
 
-  /** Every test also fails on a request to another origin, a policy violation, an uncaught error or a dialog. */
-  async function openPage(options?) {
-    const { page, problems } = await openWatchedPage(browser, gateway.url, options);
-    onTestFinished(async () => {
-      await page.close();
-      expect(problems).toEqual([]);
-    });
-    return page;
-  }
+  const openPage = (options?) => pageForTest(browser, gateway.url, options);
 
   async function newLink(user?) {
     return (await gateway.api('POST', '/sign-in-links', { user })).link;
@@ -87,8 +95,6 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
     return page;
   }
 
-  const textOf = (locator) => async () => (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' ');
-  const mainText = (page) => textOf(page.getByRole('main'));
   const rows = (page) => page.locator('tbody tr');
   const rowCount = (page) => () => rows(page).count();
   const callsUrl = (filter) =>
@@ -112,13 +118,13 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
     expect(second.url()).toBe(`${gateway.url}/admin/#/sign-in`);
   });
 
-  test('a visitor is told how to sign in, and can paste a link into the same tab', async () => {
+  test('a visitor is told how to sign in, and a link pasted into the same tab leads to where they were going', async () => {
     const page = await openPage();
     await page.goto(`${gateway.url}/admin/#/calls`);
     await expect.poll(mainText(page)).toContain('gatehouse sign-in');
     await page.goto(await newLink());
-    await page.getByRole('link', { name: 'files' }).waitFor();
-    expect(page.url()).toBe(`${gateway.url}/admin/#/servers`);
+    await page.getByRole('link', { name: 'move_file' }).waitFor();
+    expect(page.url()).toBe(`${gateway.url}/admin/#/calls`);
   });
 
   test('signing out ends the session at the gateway', async () => {
@@ -150,7 +156,7 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
 
   test.each([
     ['auditor', FILES],
-    ['approver', 'Your role cannot open this page'],
+    ['approver', 'No call is waiting'],
   ])('an %s sees "%s"', async (role, text) => {
     await gateway.token(role, { kind: 'api', roles: [role] });
     const page = await openPage();
@@ -160,10 +166,10 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
 
   test('servers show their state and score, and the evidence for it', async () => {
     const page = await signedIn();
-    await expect.poll(textOf(rows(page).filter({ hasText: FILES }))).toMatch(/Ready .* 14 100 Safe$/);
+    await expect.poll(textOf(rows(page).filter({ hasText: FILES }))).toMatch(/Ready .* 14 \d+ 100 Safe$/);
     await expect
       .poll(textOf(rows(page).filter({ hasText: MEMORY })))
-      .toMatch(/Ready .*Unconfined \d+ 20 Risk$/);
+      .toMatch(/Ready .*Unconfined \d+ \d+ 20 Risk$/);
     await expect
       .poll(textOf(rows(page).filter({ hasText: 'broken' })))
       .toMatch(/Failed .*no-such-program.* Unscored$/);
@@ -171,7 +177,32 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
     await page.getByRole('link', { name: 'memory' }).click();
     const safety = page.getByRole('region', { name: 'Safety' });
     await expect.poll(textOf(safety)).toContain(`Deprecated Its publisher deprecated it: "${MARKUP}" −30`);
-    await expect.poll(textOf(safety)).toMatch(/Could not be checked Archived repository .* fall to 0\./);
+    expect(await page.locator('main img').count()).toBe(0);
+
+    // Only a package that names a repository can have an archived one.
+    await page.goto(`${gateway.url}/admin/#/servers/files/show`);
+    await expect.poll(textOf(safety)).toMatch(/Could not be checked Archived repository .* fall to 75\./);
+  });
+
+  test("a server's page shows its Quality, its scan, its tools and its lint findings", async () => {
+    const page = await signedIn();
+    await page.getByRole('link', { name: 'files' }).click();
+    await page.getByRole('region', { name: 'Design grade' }).waitFor();
+    const { quality, lint } = await gateway.api('GET', '/servers/files/scan');
+
+    await expect.poll(sectionText(page, 'Quality')).toContain(`${quality.score} out of 100`);
+    const shown = await sectionText(page, 'Quality')();
+    for (const { evidence } of quality.parts) expect(shown).toContain(evidence);
+    expect(shown).toContain(`formula version ${quality.formulaVersion}`);
+    expect(await sectionText(page, 'Scan')()).toContain(`High ${MARKUP} TEST-1 Could not be seen GitHub:`);
+    expect(await sectionText(page, 'Design grade')()).toContain(`${lint.grade} ${lint.score} out of 100`);
+    expect(await sectionText(page, 'Design grade')()).toContain(`Fix: ${lint.findings[0].fix}`);
+
+    await page.getByRole('region', { name: 'Tools' }).getByRole('button', { name: 'Show all 14' }).click();
+    const tool = page
+      .getByRole('listitem')
+      .filter({ has: page.getByRole('heading', { name: 'write_file' }) });
+    await expect.poll(textOf(tool)).toMatch(/Destructive As the server claims$/);
     expect(await page.locator('main img').count()).toBe(0);
   });
 
@@ -278,7 +309,7 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
   });
 
   test('every page fits a phone', async () => {
-    const page = await signedIn({ viewport: { width: 360, height: 740 } });
+    const page = await signedIn(PHONE);
     for (const [link, text] of [
       ['Servers', MEMORY],
       ['files', 'out of 100'],
@@ -287,7 +318,7 @@ describe.skipIf(chromiumPath === undefined)('the console', () => {
     ]) {
       await page.getByRole('link', { name: link }).click();
       await expect.poll(mainText(page)).toContain(text);
-      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(360);
+      expect(await widthOf(page)).toBe(360);
     }
   });
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
+import { expect, onTestFinished } from 'vitest';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
 
@@ -56,3 +57,27 @@ export async function openWatchedPage(
   );
   return { page, problems };
 }
+
+/** A page for one test, which then also fails on any of the page's problems. */
+export async function pageForTest(
+  browser: Browser,
+  origin: string,
+  options?: BrowserContextOptions,
+): Promise<Page> {
+  const { page, problems } = await openWatchedPage(browser, origin, options);
+  onTestFinished(async () => {
+    await page.close();
+    expect(problems).toEqual([]);
+  });
+  return page;
+}
+
+export const PHONE = { viewport: { width: 360, height: 740 } };
+export const MARKUP = '<img src=planted onerror=alert(1)>';
+
+/** For `expect.poll`: the visible text, on one line. */
+export const textOf = (locator: Locator) => async () =>
+  (await locator.allInnerTexts()).join(' ').replace(/\s+/g, ' ');
+export const mainText = (page: Page) => textOf(page.getByRole('main'));
+export const sectionText = (page: Page, name: string) => textOf(page.getByRole('region', { name }));
+export const widthOf = (page: Page) => page.evaluate('document.documentElement.scrollWidth');

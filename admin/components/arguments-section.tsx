@@ -1,15 +1,15 @@
 import { Alert, Button, Typography } from '@mui/material';
 import { useState, type ReactElement } from 'react';
 import type { CallRecord } from '../../core/model/api.js';
-import { CodeBlock } from '../components/code-block.js';
-import { revealHidden } from '../components/hidden-characters.js';
-import { Section } from '../components/section.js';
+import { CodeBlock } from './code-block.js';
+import { revealHidden } from './hidden-characters.js';
+import { Section } from './section.js';
 import { indentJson } from './indent-json.js';
 
 export function ArgumentsSection({
   call: { argumentsText, argumentsTruncated },
 }: {
-  call: CallRecord;
+  call: Pick<CallRecord, 'argumentsText' | 'argumentsTruncated'>;
 }): ReactElement {
   const [indented, setIndented] = useState(true);
   if (argumentsText === null) {
@@ -27,7 +27,7 @@ export function ArgumentsSection({
   return (
     <Section title="Arguments" action={toggle}>
       {argumentsTruncated && (
-        <Alert severity="info">The arguments were longer. This is only their start.</Alert>
+        <Alert severity="warning">The arguments were longer. This is only their start.</Alert>
       )}
       <CodeBlock>{revealHidden(indented ? indentJson(argumentsText) : argumentsText)}</CodeBlock>
     </Section>

@@ -1,0 +1,33 @@
+import { Button, Typography } from '@mui/material';
+import type { ReactElement } from 'react';
+import { useCanAccess } from 'react-admin';
+import type { Alert } from '../../core/model/alerts.js';
+import { useChange } from '../api/use-change.js';
+import { Actions } from '../components/actions.js';
+import { Section } from '../components/section.js';
+import { StatusChip } from '../components/status-chip.js';
+import { meaningOf, STATUSES } from './wording.js';
+
+export function DecisionSection({ alert }: { alert: Alert }): ReactElement {
+  const { canAccess: isAdmin } = useCanAccess({ resource: 'alerts', action: 'edit' });
+  const { send, isPending, error } = useChange('alerts', alert.id);
+  const isOpen = alert.status === 'open';
+  const holds = alert.subject !== null;
+  return (
+    <Section title="Decision" action={<StatusChip {...STATUSES[alert.status]} />}>
+      <Typography role="status">{meaningOf(alert)}</Typography>
+      <Actions error={error}>
+        {isAdmin && holds && (isOpen || alert.status === 'dismissed') && (
+          <Button variant="contained" disabled={isPending} onClick={() => send({ verb: 'accept' })}>
+            Accept
+          </Button>
+        )}
+        {isAdmin && isOpen && (
+          <Button variant="outlined" disabled={isPending} onClick={() => send({ verb: 'dismiss' })}>
+            {holds ? 'Keep holding' : 'Dismiss'}
+          </Button>
+        )}
+      </Actions>
+    </Section>
+  );
+}

@@ -1,0 +1,119 @@
+import type { GetListParams, GetListResult, RaRecord } from 'react-admin';
+import type {
+  Alert,
+  Approval,
+  CallPage,
+  CallRecord,
+  ServerHosts,
+  ServerStatus,
+  ToolStatus,
+} from '../../core/model/api.js';
+import type { ScanReport } from '../../core/model/scan.js';
+import { hasStatus, request } from './request.js';
+
+/** How one resource of the API looks to react-admin. */
+export interface Endpoint {
+  list?(params: GetListParams): Promise<GetListResult>;
+  one(encodedId: string): Promise<RaRecord>;
+  change?(encodedId: string, change: object): Promise<RaRecord>;
+}
+
+/** What can be asked of each resource that can be changed. */
+export interface Changes {
+  readonly approvals: { readonly verb: 'grant' | 'refuse'; readonly minutes?: number };
+  readonly alerts: { readonly verb: 'accept' | 'dismiss' };
+  readonly hosts: { readonly allow: string };
+}
+
+/** What is read apart from a server's status, under the server's name. */
+export interface ServerParts {
+  readonly scan: ScanReport | null;
+  readonly tools: readonly ToolStatus[];
+  readonly hosts: ServerHosts;
+}
+
+export interface PartRecord<Part extends keyof ServerParts> {
+  readonly id: string;
+  readonly value: ServerParts[Part];
+}
+
+/** The API and the address bar both know a server by its name. */
+function keyedByName(server: ServerStatus): ServerStatus {
+  return { ...server, id: server.name };
+}
+
+/** For lists that the API gives whole. */
+function pageOf(all: readonly RaRecord[], { pagination }: GetListParams): GetListResult {
+  const { page = 1, perPage = all.length } = pagination ?? {};
+  return { data: all.slice((page - 1) * perPage, page * perPage), total: all.length };
+}
+
+function nullIfAbsent(error: unknown): null {
+  if (hasStatus(error, 404)) return null;
+  throw error;
+}
+
+const servers: Endpoint = {
+  async list() {
+    const all = await request<ServerStatus[]>('GET', 'servers');
+    return { data: all.map(keyedByName), total: all.length };
+  },
+  one: async (name) => keyedByName(await request<ServerStatus>('GET', `servers/${name}`)),
+};
+
+const scan: Endpoint = {
+  one: async (id) => ({ id, value: await request('GET', `servers/${id}/scan`).catch(nullIfAbsent) }),
+};
+
+const tools: Endpoint = {
+  one: async (id) => ({ id, value: await request('GET', `servers/${id}/tools`) }),
+};
+
+const hosts: Endpoint = {
+  one: async (id) => ({ id, value: await request('GET', `servers/${id}/hosts`) }),
+  change: async (id, { allow }: Changes['hosts']) => ({
+    id,
+    value: await request('PUT', `servers/${id}/hosts/${encodeURIComponent(allow)}`),
+  }),
+};
+
+const calls: Endpoint = {
+  async list({ filter, pagination, meta }) {
+    const asked = Object.entries<string | number | null | undefined>({
+      ...filter,
+      limit: pagination?.perPage,
+      cursor: meta?.cursor,
+    })
+      .map(([key, value]) => [key, String(value ?? '').trim()])
+      .filter(([, value]) => value !== '');
+    const { calls, nextCursor } = await request<CallPage>('GET', `calls?${new URLSearchParams(asked)}`);
+    return { data: [...calls], pageInfo: { hasNextPage: nextCursor !== null }, meta: { nextCursor } };
+  },
+  one: (id) => request<CallRecord>('GET', `calls/${id}`),
+};
+
+const approvals: Endpoint = {
+  list: async (params) => pageOf(await request<Approval[]>('GET', 'approvals'), params),
+  one: (id) => request<Approval>('GET', `approvals/${id}`),
+  change: (id, { verb, minutes }: Changes['approvals']) =>
+    request<Approval>('POST', `approvals/${id}/${verb}`, verb === 'grant' ? { minutes } : undefined),
+};
+
+const alerts: Endpoint = {
+  async list(params) {
+    const query = new URLSearchParams({ status: params.filter?.status ?? 'open' });
+    return pageOf((await request<Alert[]>('GET', `alerts?${query}`)).toReversed(), params);
+  },
+  one: (id) => request<Alert>('GET', `alerts/${id}`),
+  change: (id, { verb }: Changes['alerts']) => request<Alert>('POST', `alerts/${id}/${verb}`),
+};
+
+export const ENDPOINTS: Readonly<Record<string, Endpoint>> = {
+  servers,
+  scan,
+  tools,
+  hosts,
+  calls,
+  approvals,
+  alerts,
+};
