@@ -27,7 +27,7 @@ export interface Endpoint {
 
 /** Where one source is asked, or the sentence that says why it is not. */
 export type Route = { readonly source: FactSourceId } & (
-  { readonly endpoint: Endpoint } | { readonly skipped: string }
+  { readonly endpoint: Endpoint } | { readonly skipped: string; readonly isOff?: true }
 );
 
 export type Routes = Readonly<Record<'registry' | 'downloads' | 'github' | 'osv', Route>>;
@@ -39,7 +39,9 @@ export async function routesFor(pkg: PackageIdentity, options: EndpointOptions):
   const isPublic = 'endpoint' in home && home.endpoint.base.origin === SOURCE_TERMS[pkg.ecosystem].publicUrl;
 
   const unlessOff = (source: FactSourceId, route: () => Route): Route =>
-    endpoints[source] === 'off' ? { source, skipped: `scanner.endpoints.${source} is off.` } : route();
+    endpoints[source] === 'off'
+      ? { source, skipped: `scanner.endpoints.${source} is off.`, isOff: true }
+      : route();
   const byName = (source: FactSourceId): Route => {
     const { publicUrl } = SOURCE_TERMS[source];
     const skipped = `The package is not from the public registry, so its name is not sent to ${new URL(publicUrl).host} unless scanner.endpoints.${source} says so.`;

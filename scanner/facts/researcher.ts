@@ -87,17 +87,19 @@ export class Researcher {
     { maxAgeMs, signal }: Inquiry,
     lookUp: (ask: Ask, known: Facts | undefined) => Promise<Facts>,
   ): Promise<Finding<Facts>> {
-    if ('skipped' in route) return unseen(route, route.skipped);
-    const { source, endpoint } = route;
+    if ('skipped' in route && route.isOff) return unseen(route, route.skipped);
+    const { source } = route;
     const { subject, keepMs = 0 } = SOURCE_TERMS[source];
     // Not keyed by address: moving to a mirror that is down must not wipe out what was known.
     const key = `${source} ${question}`;
     const known = (await this.cache.get(key)) as Sighting<Facts> | undefined;
+    const lastKnown = { source, seenAt: null, ...known };
+    if ('skipped' in route) return { ...lastKnown, problem: route.skipped };
     if (known && Date.now() - Date.parse(known.seenAt) < Math.max(maxAgeMs, keepMs))
-      return { source, ...known, problem: null };
+      return { ...lastKnown, problem: null };
 
     try {
-      const line = this.lineTo(route, endpoint);
+      const line = this.lineTo(route, route.endpoint);
       const answer = await lookUp((path, details = {}) => line.ask(path, details, signal), known?.facts);
       // What an answer leaves unsaid, as a trimming mirror does, stays as it was last known.
       const said = Object.entries(answer).filter(([, value]) => value !== undefined);
@@ -106,11 +108,10 @@ export class Researcher {
       await this.cache.set(key, sighting);
       return { source, ...sighting, problem: null };
     } catch (error) {
-      const fault = error instanceof LookupError ? error.fault : 'outage';
-      if (error instanceof OperatorError) return { source, seenAt: null, ...known, problem: error.message };
+      if (error instanceof OperatorError) return { ...lastKnown, problem: error.message };
       if (!(error instanceof LookupError || error instanceof FetchError)) throw error;
-      const problem = `Cannot get ${subject} from ${endpoint.base.host}: ${error.message}.`;
-      return { source, seenAt: null, ...known, problem, fault };
+      const problem = `Cannot get ${subject} from ${route.endpoint.base.host}: ${error.message}.`;
+      return { ...lastKnown, problem, fault: error instanceof LookupError ? error.fault : 'outage' };
     }
   }
 

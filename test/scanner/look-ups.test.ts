@@ -175,6 +175,16 @@ test.each([
   expect((await scan('npm:notes', { version: '1.0.0' })).flags).toEqual(['deprecated']);
 });
 
+test('a token that goes missing keeps the last facts, and only "off" drops them', async () => {
+  const cache = cacheInMemory();
+  const { addRepository, endpoints, scan } = await setUp(cache);
+  addRepository('acme/notes', { archived: true });
+  await scan();
+  const flagsWith = async (settings: object) => (await scanWith(settings, NO_NPMRC, cache)()).flags;
+  expect(await flagsWith({ endpoints, tokens: { github: '${env:GONE}' } })).toEqual(['archived']);
+  expect(await flagsWith({ endpoints: { ...endpoints, github: 'off' } })).toEqual([]);
+});
+
 test('a young answer is used again, and pypistats is asked at most daily even on demand', async () => {
   const { scan, requests, asked } = await setUp();
   await scan('pypi:notes');
