@@ -18,8 +18,8 @@ export async function exportBundle({ out, event, call, payloads, json, data }: E
   const api = await AdminApi.connect({ data });
   const query = new URLSearchParams({
     payloads: String(payloads),
-    ...(event && { event }),
-    ...(call && { call }),
+    ...(event !== undefined && { event }),
+    ...(call !== undefined && { call }),
   });
   const { body } = await api.fetch('GET', `/audit/export?${query.toString()}`);
   if (!body) throw new OperatorError('The gateway sent no bundle.');

@@ -43,13 +43,19 @@ export function httpReceiver() {
     state: 'up',
     received: Object.fromEntries(Object.keys(SERVICES).map((path) => [path, []])),
     held: 0,
+    otlpAnswer: {},
   };
   const serve = async (request, response) => {
     const body = await text(request);
-    if (receiver.state === 'silent') return void receiver.held++;
+    if (receiver.state === 'silent') {
+      receiver.held++;
+      return;
+    }
     if (receiver.state === 'up')
       receiver.received[request.url].push(...SERVICES[request.url](request.headers, body));
-    response.writeHead(receiver.state === 'up' ? 200 : 503).end('{}');
+    response
+      .writeHead(receiver.state === 'up' ? 200 : 503)
+      .end(JSON.stringify(request.url === '/v1/logs' ? receiver.otlpAnswer : {}));
   };
   const server = createHttpServer(
     (request, response) => void serve(request, response).catch(() => response.writeHead(400).end()),

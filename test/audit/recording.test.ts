@@ -153,6 +153,7 @@ describe('sealing', () => {
         events: 0,
         problems: [expect.stringContaining('cannot be sealed')],
       });
+      expect(await trail.verify()).toMatchObject({ ok: false, damage: { kind: 'unsigned', position: 0 } });
       await query(trail.url, `DROP TRIGGER broken ON ${table}`);
       expect(await trail.seal()).toMatchObject({ events: 2, problems: [] });
       expect(await trail.verify()).toMatchObject({ ok: true, events: 2 });

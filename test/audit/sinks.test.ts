@@ -91,6 +91,13 @@ test('each kind of sink gets every event in order, and payloads only where asked
   });
 });
 
+test('records that an OTLP receiver rejects are named in the log', async () => {
+  http.otlpAnswer = { partialSuccess: { rejectedLogRecords: '2' } };
+  await callAs('alice', ['tools__echo', {}]);
+  await expect.poll(() => gateway.run.stderr).toContain('The audit sink otlp rejected 2 of the events');
+  http.otlpAnswer = {};
+});
+
 test('a sink that is down or silent holds up no call and loses nothing, across a restart', async () => {
   [http.state, syslog.state] = ['down', 'down'];
   await callAs('bob', ['tools__echo', {}]);

@@ -40,8 +40,8 @@ export class Evidence {
   /** Besides the checkpoints given, the log must extend the last one that this process signed. */
   async verify(key: PublicKey | undefined, checkpoints: readonly string[]): Promise<Verification> {
     const { verifyDatabase } = await import('./verify-database.js');
-    await this.sealer.seal();
-    const { lastSigned } = this.sealer;
+    await this.sealer.freshen();
+    const { lastSigned, problem } = this.sealer;
     const result = await this.inSnapshot((db, checkpoint) =>
       verifyDatabase(db, {
         key: key ?? this.sealer.key.publicKey,
@@ -49,7 +49,11 @@ export class Evidence {
         earlier: lastSigned === undefined ? checkpoints : [...checkpoints, lastSigned],
       }),
     );
-    return { ...result, earlierCheckpoints: checkpoints.length };
+    // What is sealed may be sound while all that came since stays unprotected.
+    const stalled =
+      problem && ({ kind: 'unsigned', position: result.events, through: null, message: problem } as const);
+    const damage = result.damage ?? (stalled || null);
+    return { ...result, ok: damage === null, damage, earlierCheckpoints: checkpoints.length };
   }
 
   /** Hands the bundle's text to `send`. The export is on record first, and so is part of what it exports. */

@@ -8,12 +8,13 @@ import type { Queryable } from '../transaction.js';
 /** Reading every row of a large table takes longer than an ordinary query may. */
 const FULL_SCAN = { query_timeout: 600_000 } as Partial<pg.QueryConfig>;
 
+/** PostgreSQL writes this array as `JSON.stringify` does, so a row is compared as one string. */
 const ROWS = `
   SELECT id, events::text,
-    json_build_array(
+    array_to_json(ARRAY[
       to_char(time AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'),
-      actor, session, method, server, tool, decision, outcome, rules
-    )::text AS columns
+      actor, session, method, server, tool, decision, outcome
+    ] || rules)::text AS columns
   FROM calls WHERE id = ANY ($1::uuid[])`;
 
 const STRAY = `
@@ -64,8 +65,8 @@ export class IndexCheck {
       names,
       [],
     );
-    const expected = [time, actor, session, method, server, tool, decision, outcome, rules];
-    if (JSON.stringify(JSON.parse(row.columns)) !== JSON.stringify(expected)) throw damaged('disagrees with');
+    const expected = [time, actor, session, method, server, tool, decision, outcome, ...rules];
+    if (row.columns !== JSON.stringify(expected)) throw damaged('disagrees with');
     this.matched++;
   }
 

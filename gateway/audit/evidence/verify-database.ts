@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { PresentedEvent } from '../../../core/audit/check-event.js';
 import type { PublicKey } from '../../../core/audit/checkpoint.js';
 import { verification } from '../../../core/audit/damage.js';
@@ -13,6 +14,8 @@ import { checkpointsOver, erasuresIn } from './snapshot.js';
 const PAGE = `
   SELECT ${EVENT_COLUMNS}, left(encode(sha256(payload), 'hex'), ${STORED_DIGEST_LENGTH}) AS stored
   FROM audit_events WHERE position > $1 ORDER BY audit_events.position LIMIT 1000`;
+/** Between turns, calls are served and the next page is taken off the socket. */
+const EVENTS_PER_TURN = 50;
 const BEFORE_ALL = '-9223372036854775808';
 
 export interface Expected {
@@ -39,6 +42,7 @@ export function verifyDatabase(db: Queryable, { key, checkpoint, earlier }: Expe
         const note = checkpoints.get(event.position + 1);
         if (note !== undefined) verifier.passCheckpoint(note);
         if (leaf && isCallLeaf(leaf)) index.check(leaf, event.details, calls);
+        if (event.position % EVENTS_PER_TURN === 0) await nextTurn();
       }
     }
     verifier.finish();
@@ -46,15 +50,19 @@ export function verifyDatabase(db: Queryable, { key, checkpoint, earlier }: Expe
   });
 }
 
-/** The database reads the next events while these are checked. */
+/** The database reads the next page while this one is checked. */
 async function* pagesOf(db: Queryable, index: IndexCheck): AsyncGenerator<Page> {
-  for (let { rows: events } = await db.query<PresentedEvent>(PAGE, [BEFORE_ALL]); events.length > 0;) {
-    const checkpoints = await checkpointsOver(db, events);
-    const calls = await index.rowsFor(events);
-    const next = db.query<PresentedEvent>(PAGE, [events.at(-1)?.position]);
-    // Damage ends the walk with this still under way.
-    next.catch(() => undefined);
-    yield { events, checkpoints, calls };
-    events = (await next).rows;
+  const read = async (after: number | string): Promise<Page> => {
+    const { rows: events } = await db.query<PresentedEvent>(PAGE, [after]);
+    return { events, checkpoints: await checkpointsOver(db, events), calls: await index.rowsFor(events) };
+  };
+  for (let page = await read(BEFORE_ALL), last; (last = page.events.at(-1));) {
+    const next = read(last.position);
+    try {
+      yield page;
+    } finally {
+      // Also where damage ends the walk: the connection must be idle when it goes back to the pool.
+      page = await next;
+    }
   }
 }

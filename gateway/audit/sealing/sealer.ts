@@ -3,7 +3,7 @@ import type { Logger } from 'pino';
 import { settlesWithin } from '../../../core/async/deadline.js';
 import type { SigningKey } from '../../../core/audit/checkpoint.js';
 import { Frontier } from '../../../core/audit/merkle.js';
-import { messageOf } from '../../../core/model/errors.js';
+import { messageOf, OperatorError } from '../../../core/model/errors.js';
 import { inTransaction, type Queryable } from '../transaction.js';
 import { sequencePending } from './sequence.js';
 import { type SignedTree, signUpTo } from './sign.js';
@@ -25,8 +25,7 @@ const BEGIN = `
 
 /** Numbers, indexes and signs pending events in one transaction, so that a crash at any point loses only time. */
 export class Sealer {
-  /** Why the last sealing failed, or why it signed nothing. */
-  problem: string | undefined;
+  private readonly problems: { failure?: string; refusal?: string } = {};
   private signed: SignedTree | undefined;
   private running: Promise<unknown> = Promise.resolve();
   private queued: Promise<void> | undefined;
@@ -37,6 +36,11 @@ export class Sealer {
     readonly key: SigningKey,
     private readonly log: Logger,
   ) {}
+
+  /** Why the last sealing failed, or why it signed nothing. */
+  get problem(): string | undefined {
+    return this.problems.failure ?? this.problems.refusal;
+  }
 
   /** What this process signed last, which no change to the database can take back. */
   get lastSigned(): string | undefined {
@@ -75,9 +79,11 @@ export class Sealer {
       );
       const newest = rows[0]?.id ?? 0;
       for (let reached = 0; reached < newest;) reached = await this.sealBatch();
+      this.report('failure', undefined);
     } catch (error) {
-      this.report(`Events cannot be sealed: ${messageOf(error)}.`);
-      throw error;
+      const failure = `Events cannot be sealed: ${messageOf(error)}.`;
+      this.report('failure', failure);
+      throw new OperatorError(failure);
     }
   }
 
@@ -92,14 +98,15 @@ export class Sealer {
       return { ...sequenced, signing };
     });
     if (!batch) return Infinity;
-    if (batch.signing instanceof TreeMismatch)
-      this.report(`New events are not signed. ${batch.signing.message}`);
-    else [this.signed, this.problem] = [batch.signing, undefined];
-    return batch.lastPendingId;
+    const { signing, lastPendingId } = batch;
+    const isRefused = signing instanceof TreeMismatch;
+    if (!isRefused) this.signed = signing;
+    this.report('refusal', isRefused ? `New events are not signed. ${signing.message}` : undefined);
+    return lastPendingId;
   }
 
-  private report(problem: string): void {
-    if (problem !== this.problem) this.log.error(problem);
-    this.problem = problem;
+  private report(kind: keyof Sealer['problems'], problem: string | undefined): void {
+    if (problem !== undefined && problem !== this.problems[kind]) this.log.error(problem);
+    this.problems[kind] = problem;
   }
 }

@@ -3,7 +3,7 @@ const SEND_DEADLINE_SECONDS = 10;
 /** Not `AbortSignal.any`, which on Node 20 leaves a trace of every delivery on the long-lived signal. */
 export async function withinDeadline(
   stopping: AbortSignal,
-  send: (signal: AbortSignal) => Promise<void>,
+  send: (signal: AbortSignal) => Promise<unknown>,
 ): Promise<void> {
   stopping.throwIfAborted();
   const controller = new AbortController();

@@ -1,6 +1,8 @@
 import type { Dispatcher } from 'undici';
 import type { SecretStore } from '../../../core/secrets/secret-store.js';
 
+const MAX_ANSWER_LENGTH = 64 * 1024;
+
 /** The means to reach an address that an admin chose. */
 export interface Outbound {
   readonly secrets: Pick<SecretStore, 'fill'>;
@@ -17,13 +19,13 @@ export interface Body {
   readonly text: string;
 }
 
-/** Follows no redirect, which would take credentials elsewhere, and repeats nothing of the answer, which may echo them. */
+/** Follows no redirect, which would take credentials elsewhere, and its errors repeat nothing of the answer, which may echo them. */
 export async function post(
   { url, headers }: Endpoint,
   body: Body,
   { secrets, dispatcher }: Outbound,
   signal: AbortSignal,
-): Promise<void> {
+): Promise<string> {
   const { origin, pathname, search } = new URL(url);
   const given = Object.entries(secrets.fill(headers)).map(([name, value]) => [name.toLowerCase(), value]);
   const response = await (
@@ -36,6 +38,11 @@ export async function post(
     body: body.text,
     signal,
   });
-  await response.body.dump();
+  let answer = '';
+  for await (const chunk of response.body) {
+    answer += String(chunk);
+    if (answer.length > MAX_ANSWER_LENGTH) break;
+  }
   if (response.statusCode >= 300) throw new Error(`it answered HTTP ${response.statusCode}`);
+  return answer;
 }

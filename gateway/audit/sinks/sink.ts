@@ -106,11 +106,17 @@ export class Sink {
 
   private send(messages: readonly Message[], stopping: AbortSignal): Promise<void> {
     const { settings } = this;
-    return withinDeadline(stopping, (signal) =>
-      settings.type === 'syslog'
-        ? sendSyslog(settings, messages, signal)
-        : post(settings, HTTP_BODIES[settings.type](messages), this.parts, signal),
-    );
+    return withinDeadline(stopping, async (signal) => {
+      if (settings.type === 'syslog') return sendSyslog(settings, messages, signal);
+      const answer = await post(settings, HTTP_BODIES[settings.type](messages), this.parts, signal);
+      // OTLP forbids sending a batch again that was taken in part.
+      const rejected = /"rejectedLogRecords"\s*:\s*"?([1-9]\d*)/.exec(answer)?.[1];
+      const from = messages[0]?.event.position;
+      if (rejected)
+        this.parts.log.error(
+          `The audit sink ${this.name} rejected ${rejected} of the events from ${from} on.`,
+        );
+    });
   }
 
   private describe(error: unknown): string {
