@@ -67,7 +67,7 @@ test('any mix of filters, paged, gives just the matching calls, newest first', a
     method: fc.constantFrom('prompts/get', 'tools/call'),
     decision: fc.constantFrom('allowed', 'denied', 'pending'),
     outcome: fc.constantFrom('ok', 'error', 'unknown'),
-    rule: fc.constantFrom('all', 'rule-8'),
+    rule: fc.constantFrom('all', 'rule-8', 'unused'),
     since: time,
     until: time,
   });

@@ -4,6 +4,7 @@ import { withoutEscapes } from '../redaction/rewrite-json.js';
 import { callIdIn } from '../sealing/call-index.js';
 import type { CallPointer, CallRecords } from './call-records.js';
 import { type CallFilters, type CallQuery, type ChangesQuery, conditionsOf } from './queries.js';
+import { conditionsForRule } from './rule-sets.js';
 import { logSize } from './stored-events.js';
 
 /** One request for text decrypts no more than this. Its cursor goes on from there. */
@@ -93,8 +94,12 @@ export class CallSearch {
       time,
       first,
     );
+    const newest = `ORDER BY time DESC, events[1] DESC LIMIT ${limit}`;
+    const parts = (await conditionsForRule(this.pool, filters.rule)).map(
+      (condition) => `(SELECT id, events, time FROM calls WHERE ${sql} AND ${condition} ${newest})`,
+    );
     const { rows } = await this.pool.query<CallPointer & { time: Date }>(
-      `SELECT ${POINTER}, time FROM calls WHERE ${sql} ORDER BY time DESC, calls.events[1] DESC LIMIT ${limit}`,
+      `SELECT ${POINTER}, time FROM (${parts.join(' UNION ALL ')}) AS parts ${newest}`,
       values,
     );
     return rows.map((row) => ({ ...row, cursor: `${row.time.getTime()}-${row.events[0]}` }));

@@ -83,8 +83,6 @@ CREATE INDEX "calls_tool_time_idx" ON "calls"("tool", "time");
 -- CreateIndex
 CREATE INDEX "calls_session_time_idx" ON "calls"("session", "time");
 
--- CreateIndex
-CREATE INDEX "calls_rules_idx" ON "calls" USING GIN ("rules");
 
 -- What follows cannot be said in a Prisma schema.
 
@@ -100,8 +98,7 @@ ALTER TABLE audit_events ALTER payload SET STORAGE EXTERNAL;
 CREATE INDEX calls_method_partial ON calls (method, time) WHERE method <> 'tools/call';
 CREATE INDEX calls_decision_partial ON calls (decision, time) WHERE decision <> 'allowed';
 CREATE INDEX calls_outcome_partial ON calls (outcome, time) WHERE outcome <> 'ok';
--- Every search by rule reads the whole pending list.
-ALTER INDEX calls_rules_idx SET (gin_pending_list_limit = 256);
+CREATE INDEX calls_rule_set ON calls (hash_array_extended(rules, 0), time);
 
 -- Events other than calls are searched by their sealed text, so there is no copy that could disagree with it.
 CREATE INDEX audit_events_listed_partial ON audit_events (position)
