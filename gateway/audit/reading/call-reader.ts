@@ -8,6 +8,8 @@ import type { CallFilters, CallQuery, ChangesQuery } from './queries.js';
 
 const PAGE_SIZE = 200;
 
+type Query = Partial<CallQuery & ChangesQuery>;
+
 /** The way to calls and their payloads. Nothing is handed out before its reading is on record. */
 export class CallReader {
   constructor(
@@ -54,7 +56,7 @@ export class CallReader {
   }
 
   /** Each call is named by its first event, which is a fifth as long as its id. */
-  private recordReading(actor: Party, query: CallFilters, calls: readonly CallRecord[]): Promise<void> {
+  private recordReading(actor: Party, query: Query, calls: readonly CallRecord[]): Promise<void> {
     const events = calls.map(({ events: [first = null] }) => first);
     return this.events.record({
       action: 'audit.read',
@@ -66,29 +68,14 @@ export class CallReader {
 
 /** The text that was looked for may be the very secret that someone fears was leaked. */
 function describe({
-  actor,
-  server,
-  tool,
-  method,
-  session,
-  rule,
-  decision,
-  outcome,
   since,
   until,
   text,
-}: CallFilters): JsonObject {
-  const span = { since: since?.toISOString(), until: until?.toISOString() };
-  return {
-    actor,
-    server,
-    tool,
-    method,
-    session,
-    rule,
-    decision,
-    outcome,
-    ...span,
-    byText: text === undefined ? undefined : true,
-  };
+  limit: _limit,
+  cursor: _cursor,
+  from: _from,
+  ...exact
+}: Query): JsonObject {
+  const byText = text === undefined ? undefined : true;
+  return { ...exact, since: since?.toISOString(), until: until?.toISOString(), byText };
 }
