@@ -73,7 +73,7 @@ function AlertsByStatus(): ReactElement {
         sx={{ mt: -1, borderBottom: 1, borderColor: 'divider' }}
       >
         {Object.entries(STATUSES).map(([id, { label }]) => (
-          <Tab key={id} value={id} label={label} sx={{ minWidth: 0, px: { xs: 0.75, sm: 2 } }} />
+          <Tab key={id} value={id} label={label} sx={{ minWidth: 0, px: { xs: 1.125, sm: 2 } }} />
         ))}
       </Tabs>
       <Records pathOf={pathOf} compact={compact} empty={empty}>

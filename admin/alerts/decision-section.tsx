@@ -13,17 +13,27 @@ export function DecisionSection({ alert }: { alert: Alert }): ReactElement {
   const { send, isPending, error } = useChange('alerts', alert.id);
   const isOpen = alert.status === 'open';
   const holds = alert.subject !== null;
+  // The button that draws the eye must not be the one that lets a poisoned tool in.
+  const isGrave = alert.severity === 'high';
   return (
     <Section title="Decision" action={<StatusChip {...STATUSES[alert.status]} />}>
       <Typography role="status">{meaningOf(alert)}</Typography>
       <Actions error={error}>
         {isAdmin && holds && (isOpen || alert.status === 'dismissed') && (
-          <Button variant="contained" disabled={isPending} onClick={() => send({ verb: 'accept' })}>
+          <Button
+            variant={isGrave ? 'outlined' : 'contained'}
+            disabled={isPending}
+            onClick={() => send({ verb: 'accept' })}
+          >
             Accept
           </Button>
         )}
         {isAdmin && isOpen && (
-          <Button variant="outlined" disabled={isPending} onClick={() => send({ verb: 'dismiss' })}>
+          <Button
+            variant={isGrave ? 'contained' : 'outlined'}
+            disabled={isPending}
+            onClick={() => send({ verb: 'dismiss' })}
+          >
             {holds ? 'Keep holding' : 'Dismiss'}
           </Button>
         )}

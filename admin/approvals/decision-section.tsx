@@ -41,8 +41,7 @@ export function DecisionSection({ approval }: { approval: Approval }): ReactElem
       </Actions>
       {mayRemember && (
         <Typography variant="body2" color="textSecondary">
-          Allowing it for {period} also lets this user’s further calls to it through, with other arguments
-          too.
+          For those {period}, this user’s calls to it run without asking, with other arguments too.
         </Typography>
       )}
     </Section>

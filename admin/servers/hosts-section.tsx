@@ -52,7 +52,7 @@ function Attempt({ server, attempt, granted }: AttemptProps): ReactElement {
             <StatusChip {...statusOf(attempt, allowedSince)} />
           </Typography>
           <Typography variant="body2" color="textSecondary">
-            {allowed} allowed and {blocked} blocked, the last <RelativeTime iso={lastAttempt} />.{' '}
+            {allowed} allowed and {blocked} blocked. Last tried <RelativeTime iso={lastAttempt} />.{' '}
             {lastReason !== null && !allowedSince && BLOCKED_BECAUSE[lastReason]}
           </Typography>
         </Box>

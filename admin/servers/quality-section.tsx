@@ -7,14 +7,20 @@ import { Section } from '../components/section.js';
 import { Figure, Measure, Meter } from './score.js';
 import { SIGNALS } from './scan-wording.js';
 
-function Part({ part: { evidence, points, maximum } }: { part: QualityPart }): ReactElement {
+/** The evidence of a part that was never seen does not say which part it is. */
+function nameOf(id: string): string {
+  return id.charAt(0).toUpperCase() + id.slice(1).replaceAll('-', ' ');
+}
+
+function Part({ part: { id, evidence, points, maximum } }: { part: QualityPart }): ReactElement {
   return (
     <Stack direction="row" sx={{ justifyContent: 'space-between', gap: 2, color: 'text.secondary' }}>
       <Typography variant="body2" sx={{ overflowWrap: 'anywhere' }}>
+        {points === null && `${nameOf(id)}: `}
         {revealHidden(evidence)}
       </Typography>
       <Typography variant="body2" sx={{ flex: 'none' }}>
-        {points === null ? 'Not seen' : `${Math.round(points)} of ${maximum}`}
+        {points === null ? '?' : Math.round(points)} of {maximum}
       </Typography>
     </Stack>
   );
@@ -28,7 +34,7 @@ export function QualitySection({ quality }: { quality: QualityScore }): ReactEle
       <Meter certain={score} possible={ceiling} />
       {ceiling > score && (
         <Typography color="textSecondary">
-          What could not be seen earns nothing. At best, the score would rise to {ceiling}.
+          What was not seen earns nothing. At best, it would score {ceiling}.
         </Typography>
       )}
       {(Object.keys(SIGNALS) as QualitySignal[]).map((signal) => (

@@ -23,7 +23,7 @@ function installScriptsOf({ installScripts }: ScanReport): string {
 function StartResult({ test: { outcome, reason, testedAt } }: { test: StartTest }): ReactElement {
   return (
     <>
-      <StatusChip {...START_OUTCOMES[outcome]} /> {revealHidden(reason)} Tested{' '}
+      <StatusChip {...START_OUTCOMES[outcome]} /> {revealHidden(reason)} Checked{' '}
       <RelativeTime iso={testedAt} />.
     </>
   );

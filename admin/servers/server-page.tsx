@@ -1,4 +1,4 @@
-import { Alert, Button, Stack } from '@mui/material';
+import { Alert, Box, Button } from '@mui/material';
 import type { ReactElement } from 'react';
 import { LinkBase, useParams, useShowController } from 'react-admin';
 import type { ServerStatus } from '../../core/model/api.js';
@@ -50,7 +50,7 @@ function HeldNotice({ count }: { count: number }): ReactElement {
   );
   return (
     <Alert severity="warning" action={action}>
-      {countOf(count, 'tool')} held, waiting for an admin to accept the definition.
+      {countOf(count, 'tool')} held until an admin accepts what the server now says.
     </Alert>
   );
 }
@@ -61,15 +61,13 @@ function Sections({ server }: { server: ServerStatus }): ReactElement {
   return (
     <>
       <Columns>
-        <Stack sx={{ gap: 2.5 }}>
+        <Box sx={{ display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)', gap: 2.5 }}>
           <SafetySection server={server} />
           <LoadState error={error} isPending={isPending} />
           {scan !== undefined && <ScanSection scan={scan} />}
-        </Stack>
-        <Stack sx={{ gap: 2.5 }}>
-          {server.quality && <QualitySection quality={server.quality} />}
-          <Details server={server} />
-        </Stack>
+          {server.quality && <Details server={server} />}
+        </Box>
+        {server.quality ? <QualitySection quality={server.quality} /> : <Details server={server} />}
       </Columns>
       <SandboxSection server={server} />
       {isConfined && <HostsSection name={server.name} />}

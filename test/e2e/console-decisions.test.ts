@@ -150,7 +150,7 @@ describe.skipIf(chromiumPath === undefined)('decisions in the console', () => {
     await page.getByRole('link', { name: 'get_weather' }).click();
     await expect.poll(textOf(page.locator('del'))).toBe('forecast');
     expect(await textOf(page.locator('ins'))()).toBe(`${MARKUP}\\u200b`);
-    expect(await sectionText(page, 'What happened')()).toContain('Medium severity');
+    expect(await sectionText(page, 'What happened')()).toMatch(/Medium severity .* invisible-characters/);
     expect(await page.locator('main img').count()).toBe(0);
 
     await button(page, 'Accept').click();
