@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{admin,cli,core,gateway,scanner,scripts,test}/**/*.test.ts'],
+    exclude: process.env.TEST_FULL ? [] : ['test/full/**'],
+    reporters: ['default', ...(process.env.TEST_NO_SKIPS ? ['./test/support/no-skips.ts'] : [])],
     globalSetup: ['test/support/global-setup.ts'],
     // Most of a test's time is spent waiting for other processes.
     maxWorkers: Math.max(availableParallelism() - 1, 2),

@@ -112,7 +112,13 @@ export function assemble(
 
   const inFlight = new InFlight(limits.callsPerUser);
   const audience = new Audience();
-  const gate = new Gate(audit.calls, policies, new Consents({ approvals, limits, redact, consoleLink }), log);
+  const gate = new Gate(
+    audit.calls,
+    policies,
+    directory,
+    new Consents({ approvals, limits, redact, consoleLink }),
+    log,
+  );
   const endpoints = {
     methods: new Methods(gate, inFlight),
     audience,
@@ -122,7 +128,7 @@ export function assemble(
 
   registry.on('listChanged', (change) => audience.announce(change));
   policies.on('changed', () => audience.announceEverything());
-  directory.on('revoked', (tokenId) => audience.closeWhere(({ caller }) => caller.tokenId === tokenId));
+  directory.on('revoked', (tokenId) => audience.closeWhere((listener) => listener.usesToken(tokenId)));
 
   const [legacy, modern] = [new LegacyEndpoint(endpoints), new ModernEndpoint(endpoints)];
   return {

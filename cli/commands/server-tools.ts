@@ -35,7 +35,10 @@ export function addServerToolCommands(server: Command): void {
       server,
       'classify <name> [tool=class...]',
       'set risk classes: read, write, destructive, or auto to take one back',
-    ).option('--accept-suggestions', 'accept every suggested class; those that you name overrule them'),
+    ).option(
+      '--accept-suggestions',
+      "accept the suggested classes, except a guess of 'write', which must be named",
+    ),
     async (api, [name = '', ...pairs], { json, acceptSuggestions }) => {
       if (pairs.length === 0 && !acceptSuggestions)
         throw new InputError('Give TOOL=CLASS pairs, or --accept-suggestions.');

@@ -7,6 +7,7 @@ import { EmbeddedPostgres } from '../../core/db/embedded.js';
 import { messageOf } from '../../core/model/errors.js';
 import { Keys } from '../../core/secrets/keys.js';
 import { createLog } from '../../core/telemetry/log.js';
+import { keepMemorySmall } from '../../core/telemetry/memory.js';
 import { Gateway } from '../../gateway/gateway.js';
 import { checkAddressIsFree } from '../../gateway/http/listen.js';
 import { newToken } from '../../gateway/identity/directory.js';
@@ -24,6 +25,7 @@ type Defer = (cleanUp: () => Promise<unknown>) => void;
 export async function serve(options: ServeOptions): Promise<void> {
   const settings = await readSettings(options, process.env);
   const log = await createLog(process.env.GATEHOUSE_LOG_LEVEL || undefined);
+  keepMemorySmall();
   const stop = stopSignal();
   const cleanUps: Parameters<Defer>[0][] = [];
   try {
@@ -54,7 +56,14 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
 
   const database = await startDatabase(settings, log, defer);
   const keys = await Keys.load(database.prisma, folder, settings.keys);
-  const scanner = new Scanner({ database, settings: config.scanner, sandboxes, hostEnv: env, log });
+  const scanner = new Scanner({
+    database,
+    settings: config.scanner,
+    registries: config.sandbox.registries,
+    sandboxes,
+    hostEnv: env,
+    log,
+  });
   const gateway: Gateway = new Gateway({
     ...settings,
     database,

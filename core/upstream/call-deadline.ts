@@ -3,12 +3,14 @@ import { UpstreamError } from './errors.js';
 export interface CallTimeouts {
   readonly silenceMs: number;
   readonly ceilingMs: number;
+  /** When the first round began, for a call that takes several. */
+  readonly startedAt?: number;
 }
 
 /** Ends a call after a silence. Progress, or waiting for a person, puts that off, but never past the ceiling. */
 export class CallDeadline {
-  private readonly startedAt = performance.now();
-  private lastSign = this.startedAt;
+  private readonly endsAt: number;
+  private lastSign = performance.now();
   private timer: NodeJS.Timeout;
 
   constructor(
@@ -17,7 +19,9 @@ export class CallDeadline {
     private readonly isWaitingOnUs: () => boolean,
     private readonly expire: (reason: UpstreamError) => void,
   ) {
-    this.timer = setTimeout(() => this.check(), Math.min(timeouts.silenceMs, timeouts.ceilingMs));
+    this.endsAt = (timeouts.startedAt ?? this.lastSign) + timeouts.ceilingMs;
+    const firstCheck = Math.min(timeouts.silenceMs, this.endsAt - this.lastSign);
+    this.timer = setTimeout(() => this.check(), Math.max(Math.ceil(firstCheck), 0));
   }
 
   extend(): void {
@@ -31,7 +35,7 @@ export class CallDeadline {
   private check(): void {
     if (this.isWaitingOnUs()) this.extend();
     const { silenceMs, ceilingMs } = this.timeouts;
-    const untilCeiling = this.startedAt + ceilingMs - performance.now();
+    const untilCeiling = this.endsAt - performance.now();
     const untilSilence = this.lastSign + silenceMs - performance.now();
     if (untilCeiling > 0 && untilSilence > 0) {
       this.timer = setTimeout(() => this.check(), Math.min(untilCeiling, untilSilence));

@@ -46,6 +46,9 @@ export const LIST_CHANGE_NOTICES = {
 export type ChangeKind = keyof typeof LIST_CHANGE_NOTICES;
 export const CHANGE_KINDS = Object.keys(LIST_CHANGE_NOTICES) as readonly ChangeKind[];
 
+/** The lists whose entries a call is judged by. */
+export const DEFINITION_KINDS: readonly ChangeKind[] = ['tools', 'prompts'];
+
 /** What a connection reports to whoever supervises it. */
 export interface ConnectionEvents {
   /** Whose message this is, when the transport does not say. `needs` is set for a question. */

@@ -8,7 +8,7 @@ export class UpstreamError extends Error {
   constructor(
     readonly fault: UpstreamFault,
     message: string,
-    /** For admins only: the end of its stderr, which may speak of other people's calls. */
+    /** For admins only: the server's own words, which may hold its secrets or speak of other people's calls. */
     readonly detail?: string,
   ) {
     super(message);

@@ -19,7 +19,7 @@ export class InstancePool {
 
   /** At the cap an idle instance makes room. A busy one never does. */
   create(serverId: string, key: string, options: InstanceOptions): Instance {
-    const room = this.all.size >= this.capacity ? this.makeRoom() : undefined;
+    const room = this.makeRoom(options.ownerId ?? '');
     const siblings = this.byServer.get(serverId) ?? new Map<string, Instance>();
     const open: InstanceOptions['open'] = async (events, signal) => {
       await room;
@@ -35,9 +35,9 @@ export class InstancePool {
     return instance;
   }
 
-  private makeRoom(): Promise<void> {
-    const victim = fairVictim(this.all, ({ options }) => options.ownerId ?? '');
-    if (victim) return victim.stop();
-    throw new UpstreamError('unavailable', `cannot start, because all ${this.capacity} instances are in use`);
+  private makeRoom(owner: string): Promise<void> | undefined {
+    const victim = fairVictim(this.all, this.capacity, owner, ({ options }) => options.ownerId ?? '');
+    if (victim !== 'full') return victim?.stop();
+    throw new UpstreamError('unavailable', 'cannot start, because too many instances are in use');
   }
 }

@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '../async/backoff.js';
 import { untilAborted } from '../async/deadline.js';
-import { messageOf } from '../model/errors.js';
 import type { Reply } from '../protocol/jsonrpc.js';
-import type { CallContext, ChangeKind, Connection, ConnectionEvents } from './connection.js';
+import {
+  type CallContext,
+  type ChangeKind,
+  type Connection,
+  type ConnectionEvents,
+  DEFINITION_KINDS,
+} from './connection.js';
 import { UpstreamError } from './errors.js';
 import type { Listing } from './listing.js';
-import { LiveListing } from './live-listing.js';
+import { LiveListing, type OnRelisted } from './live-listing.js';
 import { Subscriptions, type Watcher } from './subscriptions.js';
 import { Visitors } from './visitors.js';
 
@@ -26,7 +31,7 @@ export interface InstanceOptions {
   readonly idleMs: number;
   open(events: ConnectionEvents, signal: AbortSignal): Promise<Opened>;
   /** Awaited before any call goes on, so that definitions are compared first. */
-  onRelisted(before: Listing, after: Listing, announced: readonly ChangeKind[]): Promise<void>;
+  readonly onRelisted: OnRelisted;
   log(text: string): void;
 }
 
@@ -72,7 +77,7 @@ export class Instance {
     let abandoned = true;
     try {
       const { connection, live } = await this.ensureRunning(context.signal);
-      const { pending } = live;
+      const pending = live.pending(DEFINITION_KINDS);
       if (pending) await untilAborted(pending, context.signal);
       const result = await work({ connection, listing: live.current });
       [abandoned, this.failures] = [false, 0];
@@ -152,10 +157,7 @@ export class Instance {
         },
         signal,
       );
-      const fresh: LiveListing = new LiveListing(connection, listing, (before, announced) =>
-        this.options.onRelisted(before, fresh.current, announced),
-      );
-      live = fresh;
+      live = new LiveListing(connection, listing, this.options.onRelisted);
       for (const kind of earlyNotices) live.reread(kind);
       const running = (this.running = { connection, live });
       void this.awaitEnd(running);
@@ -182,6 +184,9 @@ export class Instance {
 
   private recordFailure(reason: unknown): void {
     this.failures++;
-    this.lastFailure = { at: performance.now(), message: messageOf(reason) };
+    this.lastFailure = {
+      at: performance.now(),
+      message: reason instanceof UpstreamError ? reason.message : 'could not be started',
+    };
   }
 }

@@ -43,7 +43,7 @@ export class LegacyConnection implements Connection {
       clientInfo: PRODUCT,
     };
     const { result, error } = await this.rpc.request('initialize', params, { signal });
-    if (error) throw new UpstreamError('wrong-era', `refused to initialize: ${quoted(error.message)}`);
+    if (error) throw new UpstreamError('wrong-era', 'refused to initialize', error.message);
     const revision = asString(result.protocolVersion) ?? '';
     // The first SDKs spoke 2024-10-07, which differs in nothing that we use.
     if (!LEGACY_REVISIONS.includes(revision) && revision !== '2024-10-07') {

@@ -3,7 +3,7 @@ import { writeJson } from '../json/write.js';
 import { ErrorCode } from '../protocol/jsonrpc.js';
 import { type Era, MetaKey, withoutMeta } from '../protocol/revisions.js';
 import { quoted } from '../text/printable.js';
-import type { ChangeKind, Connection } from './connection.js';
+import { CHANGE_KINDS, type ChangeKind, type Connection } from './connection.js';
 import { flawIn } from './definition-shapes.js';
 import { UpstreamError } from './errors.js';
 import { LIST_KINDS, type ListKind, LISTS } from './lists.js';
@@ -30,21 +30,20 @@ const EMPTY: List = { items: [], extras: {}, faults: [] };
 export async function readListing(connection: Connection): Promise<Listing> {
   const { era, hello } = connection;
   const empty = { era, hello, tools: EMPTY, prompts: EMPTY, resources: EMPTY, resourceTemplates: EMPTY };
-  return rereadLists(connection, empty, ['tools', 'prompts', 'resources']);
+  return { ...empty, ...(await readLists(connection, CHANGE_KINDS)) };
 }
 
-export async function rereadLists(
+export async function readLists(
   connection: Connection,
-  listing: Listing,
   changed: readonly ChangeKind[],
-): Promise<Listing> {
+): Promise<Partial<Listing>> {
   const capabilities = asObject(connection.hello.capabilities) ?? {};
   const kinds = LIST_KINDS.filter((kind) => changed.includes(LISTS[kind].capability));
   const offered = kinds.filter((kind) => capabilities[LISTS[kind].capability] !== undefined);
   const lists = await Promise.all(
     offered.map(async (kind) => [kind, await readList(connection, kind)] as const),
   );
-  return { ...listing, ...Object.fromEntries(lists) };
+  return Object.fromEntries(lists);
 }
 
 export function faultsOf(listing: Listing): string[] {
@@ -70,7 +69,9 @@ async function readList(connection: Connection, kind: ListKind): Promise<List> {
     });
     if (reply instanceof UpstreamError) return ending(`failed: the server ${reply.message}`);
     if (reply.error?.code === ErrorCode.methodNotFound) return ending();
-    if (reply.error) return ending(`failed: ${quoted(reply.error.message)}`);
+    if (reply.error && kind === 'tools')
+      throw new UpstreamError('protocol', 'could not list its tools', reply.error.message);
+    if (reply.error) return ending(`failed with the error ${reply.error.code}`);
 
     const { [kind]: items, nextCursor, ...rest } = reply.result;
     extras ??= connection.era === 'legacy' ? rest : withoutEnvelope(rest);

@@ -1,62 +1,72 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChangeKind, Connection } from './connection.js';
-import { type Listing, rereadLists } from './listing.js';
+import { type Listing, readLists } from './listing.js';
 
 /** Between re-readings in a row, so that a server that announces changes without end costs little. */
 const PAUSE_MS = 100;
 
+/** `announced` holds the lists that the server itself said had changed. */
+export type OnRelisted = (before: Listing, after: Listing, announced: readonly ChangeKind[]) => Promise<void>;
+
+/** Each kind is read by itself, so that slow resources hold up no tool. */
+interface Lane {
+  unread?: boolean;
+  announced?: boolean;
+  reading?: Promise<void>;
+  readAt?: number;
+}
+
 /** What one open connection offers, read again after each change notice. */
 export class LiveListing {
-  private readonly unread = new Set<ChangeKind>();
-  private readonly announced = new Set<ChangeKind>();
-  private reading: Promise<void> | undefined;
-  private lastReadAt = 0;
+  private readonly lanes: Readonly<Record<ChangeKind, Lane>> = { tools: {}, prompts: {}, resources: {} };
 
   constructor(
     private readonly connection: Connection,
     public current: Listing,
-    /** `announced` holds the lists that the server itself said had changed. */
-    private readonly onRead: (before: Listing, announced: readonly ChangeKind[]) => Promise<void>,
+    private readonly onRelisted: OnRelisted,
   ) {}
 
   noticeChange(kind: ChangeKind): void {
-    this.announced.add(kind);
+    this.lanes[kind].announced = true;
     this.reread(kind);
   }
 
   reread(kind: ChangeKind): void {
-    if (this.unread.has(kind)) return;
-    this.unread.add(kind);
-    this.settled().catch(() => undefined);
+    const lane = this.lanes[kind];
+    if (lane.unread && lane.reading) return;
+    lane.unread = true;
+    this.settle(kind).catch(() => undefined);
   }
 
-  /** Undefined when no notice is unread. A failed reading leaves its notices unread, to be tried again. */
-  get pending(): Promise<void> | undefined {
-    return this.reading || this.unread.size > 0 ? this.settled() : undefined;
+  /** Undefined when no notice is unread. A failed reading leaves its notice unread, to be tried again. */
+  pending(kinds: readonly ChangeKind[]): Promise<unknown> | undefined {
+    const busy = kinds.filter((kind) => this.lanes[kind].reading ?? this.lanes[kind].unread);
+    return busy.length > 0 ? Promise.all(busy.map((kind) => this.settle(kind))) : undefined;
   }
 
   /** Covers every notice so far, but no later ones, so that it ends whatever the server does. */
-  private async settled(): Promise<void> {
-    await this.reading;
-    if (this.unread.size > 0) this.reading ??= this.read().finally(() => (this.reading = undefined));
-    await this.reading;
+  private async settle(kind: ChangeKind): Promise<void> {
+    const lane = this.lanes[kind];
+    if (lane.reading) await lane.reading;
+    if (lane.unread) lane.reading ??= this.read(kind).finally(() => (lane.reading = undefined));
+    await lane.reading;
   }
 
-  private async read(): Promise<void> {
-    await sleep(Math.max(this.lastReadAt + PAUSE_MS - performance.now(), 0));
-    const kinds = [...this.unread];
-    const announced = [...this.announced];
-    this.unread.clear();
-    this.announced.clear();
+  private async read(kind: ChangeKind): Promise<void> {
+    const lane = this.lanes[kind];
+    await sleep(Math.max((lane.readAt ?? 0) + PAUSE_MS - performance.now(), 0));
+    const announced = lane.announced ? [kind] : [];
+    lane.unread = lane.announced = false;
     try {
+      const lists = await readLists(this.connection, [kind]);
       const before = this.current;
-      this.current = await rereadLists(this.connection, before, kinds);
-      await this.onRead(before, announced);
+      this.current = { ...before, ...lists };
+      await this.onRelisted(before, this.current, announced);
     } catch (error) {
-      for (const kind of kinds) this.unread.add(kind);
+      lane.unread = true;
       throw error;
     } finally {
-      this.lastReadAt = performance.now();
+      lane.readAt = performance.now();
     }
   }
 }

@@ -6,7 +6,6 @@ import { capabilitiesFor, type Question } from '../protocol/capabilities.js';
 import { encodeHeaderValue, headerNameOf } from '../protocol/headers.js';
 import { ErrorCode, failure, type Reply } from '../protocol/jsonrpc.js';
 import { MetaKey, MODERN_REVISION, withMeta } from '../protocol/revisions.js';
-import { quoted } from '../text/printable.js';
 import { ChangeListener } from './change-listener.js';
 import { type Call, type Connection, type ConnectionEvents, within } from './connection.js';
 import { UpstreamError } from './errors.js';
@@ -52,7 +51,7 @@ export class ModernConnection implements Connection {
 
   async open(signal: AbortSignal): Promise<void> {
     const { result, error } = await this.request('server/discover', {}, { signal, cancel: undefined });
-    if (error) throw new UpstreamError('wrong-era', `refused discovery: ${quoted(error.message)}`);
+    if (error) throw new UpstreamError('wrong-era', 'refused discovery', error.message);
     if (!asArray(result.supportedVersions).includes(MODERN_REVISION)) {
       throw new UpstreamError('wrong-era', 'speaks no protocol revision that this gateway knows');
     }
@@ -62,10 +61,11 @@ export class ModernConnection implements Connection {
 
   async call(call: Call): Promise<Reply> {
     const { method, context, timeouts, mirroredHeaders: headers } = call;
-    const options = { timeouts, context, headers, signal: context.signal };
+    const startedAt = performance.now();
     let { params } = call;
     for (let round = 1; round <= MAX_ROUNDS; round++) {
       if (round > 1) await call.beforeContinuing();
+      const options = { timeouts: { ...timeouts, startedAt }, context, headers, signal: context.signal };
       const reply = await this.request(method, params, options);
       const type = reply.result?.resultType ?? 'complete';
       if (reply.error || type === 'complete') return reply;

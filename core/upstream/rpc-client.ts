@@ -21,6 +21,8 @@ import { answeredIdIn, excerptOf } from './unreadable.js';
 
 /** A server may keep a request's stream open after it has answered. */
 const STREAM_GRACE_MS = 1000;
+/** A server that asks without end and takes no answers gets no more of them. */
+const MAX_UNSENT_REPLIES = 1000;
 
 export interface RequestOptions {
   /** Absent only for a request that is meant to stay open. */
@@ -52,6 +54,7 @@ export class RpcClient {
   lastHeardAt = 0;
   private readonly pending = new Map<number, Pending>();
   private nextId = 1;
+  private unsentReplies = 0;
   private closedBy: UpstreamError | undefined;
   private announceClosed: (reason: UpstreamError) => void = () => undefined;
 
@@ -113,7 +116,12 @@ export class RpcClient {
   /** The server's wait is over, so every call's silence starts anew. */
   respond(id: RequestId, reply: Reply): void {
     for (const { deadline } of this.pending.values()) deadline?.extend();
-    if (!this.closedBy) this.transport.send(responseText(id, reply)).catch(() => undefined);
+    if (this.closedBy || this.unsentReplies >= MAX_UNSENT_REPLIES) return;
+    this.unsentReplies++;
+    void this.transport
+      .send(responseText(id, reply))
+      .catch(() => undefined)
+      .then(() => this.unsentReplies--);
   }
 
   async close(reason = new UpstreamError('closed', 'was stopped')): Promise<void> {
@@ -147,6 +155,7 @@ export class RpcClient {
 
   private receive(text: string, cause: number | undefined): void {
     this.lastHeardAt = performance.now();
+    if (!/^\s*[[{]/.test(text)) return text.trim() === '' ? undefined : this.noise(text);
     let value: Json;
     try {
       value = parseMessageText(text.startsWith('\uFEFF') ? text.slice(1) : text, 'server');
@@ -170,7 +179,7 @@ export class RpcClient {
     const fault = new UpstreamError('protocol', `sent an answer that cannot be read: ${problem}`);
     const pending = this.pendingFor(id);
     if (pending) pending.settle({ fault });
-    else if (text.trim() !== '') this.noise(text);
+    else this.noise(text);
   }
 
   /** Some servers echo a numeric id as a string. */

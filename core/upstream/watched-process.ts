@@ -38,7 +38,7 @@ export class WatchedProcess {
       oversized: ({ tail }) => keep(tail === '' ? '[gateway] A line of more than 64 KiB was left out.' : ''),
     });
     this.readers.push(reader);
-    stream.on('data', (chunk: Buffer) => reader.push(chunk));
+    reader.follow(stream);
   }
 
   stopUnlessItExits(): void {

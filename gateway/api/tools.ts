@@ -44,7 +44,14 @@ export function toolRoutes(registry: ServerRegistry): ApiRoute[] {
   ];
 }
 
-/** A held tool's suggestion rests on text that nobody has accepted, so it is not taken in bulk. */
+/**
+ * A held tool's suggestion rests on text that nobody has accepted. And a name tells reads from the rest
+ * well, but not writes from destruction. Neither is taken in bulk.
+ */
+function isSafeInBulk({ held, basis, suggested }: ToolStatus): boolean {
+  return !held && !(basis === 'unannotated' && suggested === 'write');
+}
+
 function withClasses(
   server: ManagedServer,
   request: z.output<typeof classesSchema>,
@@ -52,7 +59,8 @@ function withClasses(
   const tools = toolsOf(server);
   const suggested = (request.acceptSuggestions ? tools : [])
     .map((tool) => toolStatusOf(tool, server))
-    .flatMap(({ name, held, suggested: risk }) => (risk && !held ? { tool: name, risk } : []));
+    .filter(isSafeInBulk)
+    .flatMap(({ name, suggested: risk }) => (risk ? { tool: name, risk } : []));
 
   const classes = new Map(server.classes);
   for (const { tool: name, risk } of [...suggested, ...request.classes]) {

@@ -81,8 +81,15 @@ export class ApprovalStore {
     return (await this.read({ id }))[0];
   }
 
-  pending(): Promise<StoredApproval[]> {
-    return this.read({ status: 'pending', expiresAt: { gt: new Date() } });
+  /** Reads on until enough are visible, so that other people's requests cannot crowd a viewer's out. */
+  async pending(isVisible: (approval: StoredApproval) => boolean): Promise<StoredApproval[]> {
+    const visible: StoredApproval[] = [];
+    for (let skip = 0; visible.length < MAX_LISTED; skip += MAX_LISTED) {
+      const page = await this.read({ status: 'pending', expiresAt: { gt: new Date() } }, skip);
+      visible.push(...page.filter(isVisible));
+      if (page.length < MAX_LISTED) break;
+    }
+    return visible;
   }
 
   overdue(): Promise<StoredApproval[]> {
@@ -90,7 +97,7 @@ export class ApprovalStore {
   }
 
   countOpen(userId: string): Promise<number> {
-    return this.prisma.approval.count({ where: { userId, status: { in: OPEN }, askedWith: null } });
+    return this.prisma.approval.count({ where: { userId, status: { in: OPEN } } });
   }
 
   /** False if it was no longer in one of the states `from`, or has expired. */
@@ -134,9 +141,9 @@ export class ApprovalStore {
     };
   }
 
-  private async read(where: Prisma.ApprovalWhereInput): Promise<StoredApproval[]> {
+  private async read(where: Prisma.ApprovalWhereInput, skip = 0): Promise<StoredApproval[]> {
     return (
-      await this.prisma.approval.findMany({ where, orderBy: { createdAt: 'asc' }, take: MAX_LISTED })
+      await this.prisma.approval.findMany({ where, orderBy: { createdAt: 'asc' }, skip, take: MAX_LISTED })
     ).map(restored);
   }
 }

@@ -72,9 +72,9 @@ export class Approvals extends EventEmitter<Record<string, []>> {
   }
 
   async list(viewer: User): Promise<Approval[]> {
-    return (await this.store.pending())
-      .filter(({ summary }) => maySee(viewer, summary))
-      .map((row) => this.shownTo(viewer, row));
+    return (await this.store.pending(({ summary }) => maySee(viewer, summary))).map((row) =>
+      this.shownTo(viewer, row),
+    );
   }
 
   async find(id: string, viewer: User): Promise<Approval> {
@@ -119,9 +119,14 @@ export class Approvals extends EventEmitter<Record<string, []>> {
     caller: User,
     minutes: number | undefined,
   ): Promise<boolean> {
-    const consent = { grantedBy: [caller.name], allowedUntil: minutesFromNow(minutes) };
-    if (!(await this.store.move(approval.id, OPEN, { ...consent, status: 'spent' }))) return false;
+    if (!(await this.store.move(approval.id, OPEN, { status: 'spent', grantedBy: [caller.name] })))
+      return false;
     await this.record('consent.granted', approval, caller, { minutes, through: 'client' });
+    if (minutes)
+      await this.store.move(approval.id, ['spent'], {
+        status: 'spent',
+        allowedUntil: minutesFromNow(minutes),
+      });
     return true;
   }
 

@@ -136,7 +136,7 @@ async function awaitRereadings(
     const live = server.runningInstance(caller)?.live;
     // Resources come and go, and many servers never say so.
     if (kind === 'resources') live?.reread('resources');
-    return live?.pending ?? [];
+    return live?.pending([LISTS[kind].capability]) ?? [];
   });
   if (readings.length > 0) await settlesWithin(Promise.allSettled(readings), FRESHNESS_WAIT_MS);
 }

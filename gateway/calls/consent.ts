@@ -16,6 +16,10 @@ import type { Trail } from './trail.js';
 export const CONSENT_STATE_PREFIX = 'consent.';
 
 const MAX_WAITING_PER_USER = 200;
+const TOO_MANY = new Refusal(
+  'overloaded',
+  `You already have ${MAX_WAITING_PER_USER} requests waiting for consent.`,
+);
 const ASKED_IN_CALL = 'in-call';
 
 /** Consent that is in hand. It is spent as the last step before the record, so a server that fails to start wastes none. */
@@ -57,6 +61,7 @@ export class Consents {
 
     if (need.terms.effect === 'approve' || !exchange.caller.facets.includes('form'))
       return this.refer(need, open);
+    if (!(await this.hasRoom(need))) return TOO_MANY;
     if (!exchange.askAndEnd) return this.askNow(need);
     const state = CONSENT_STATE_PREFIX + randomBytes(24).toString('base64url');
     return this.askAcrossRounds(need, await this.open(need, hashOf(state)), state);
@@ -128,11 +133,7 @@ export class Consents {
         this.openIfRoom(need).finally(() => this.referring.delete(binding)),
       );
     const approval = await (earlier ?? this.referring.get(binding));
-    if (!approval)
-      return new Refusal(
-        'overloaded',
-        `You already have ${MAX_WAITING_PER_USER} requests waiting for consent.`,
-      );
+    if (!approval) return TOO_MANY;
     if (earlier) await approvals.record('consent.requested', approval, undefined, { repeated: true });
     return this.waiting(approval);
   }
@@ -144,9 +145,11 @@ export class Consents {
       ({ binding, askedWith }) => binding === need.terms.binding && askedWith === null,
     );
     if (meanwhile) return meanwhile;
-    return (await store.countOpen(need.exchange.caller.user.id)) < MAX_WAITING_PER_USER
-      ? this.open(need, undefined)
-      : undefined;
+    return (await this.hasRoom(need)) ? this.open(need, undefined) : undefined;
+  }
+
+  private async hasRoom({ exchange }: Need): Promise<boolean> {
+    return (await this.options.approvals.store.countOpen(exchange.caller.user.id)) < MAX_WAITING_PER_USER;
   }
 
   private async open({ terms, args, trail }: Need, askedWith: string | undefined): Promise<StoredApproval> {

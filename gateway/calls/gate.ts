@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Json } from '../../core/json/value.js';
 import { messageOf } from '../../core/model/errors.js';
 import type { CallLog } from '../audit/call-log.js';
+import type { Directory } from '../identity/directory.js';
 import { decide, nameRules, ruleIds, summarise, type Verdict } from '../policy/decide.js';
 import type { Facts } from '../policy/facts.js';
 import type { PolicyStore } from '../policy/policy-store.js';
@@ -18,6 +19,7 @@ export interface Passage {
   /** Read again before the commit, since a call may wait a long time for consent or for its server. */
   readonly facts: () => Facts;
   readonly args: Json | undefined;
+  readonly tokenId: string;
   readonly trail: Trail;
 }
 
@@ -29,6 +31,7 @@ export class Gate {
   constructor(
     readonly calls: CallLog,
     private readonly policies: PolicyStore,
+    private readonly directory: Directory,
     private readonly consents: Consents,
     private readonly log: Logger,
   ) {}
@@ -68,6 +71,8 @@ export class Gate {
 
   /** Judges once more, spends the consent, and commits the decision. Only after this may anything be sent. */
   async commit(passage: Passage, first: Verdict, consent: Consent | undefined): Promise<Refusal | undefined> {
+    if (this.directory.wasRevoked(passage.tokenId))
+      return new Refusal('cancelled', 'The token was revoked while this request waited.');
     const verdict = this.judge(passage);
     if (verdict instanceof Refusal) return verdict;
     if (verdict.effect !== 'allow' && demandsOf(verdict) !== demandsOf(first)) {

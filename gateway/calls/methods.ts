@@ -1,6 +1,6 @@
 import { asString, type JsonObject } from '../../core/json/value.js';
 import type { PolicedMethod } from '../../core/model/policy.js';
-import { ErrorCode, type Reply } from '../../core/protocol/jsonrpc.js';
+import { ErrorCode, type Reply, type RpcNotification } from '../../core/protocol/jsonrpc.js';
 import { quoted } from '../../core/text/printable.js';
 import type { Watcher } from '../../core/upstream/subscriptions.js';
 import { LIST_KINDS, LISTS } from '../../core/upstream/lists.js';
@@ -45,10 +45,6 @@ export class Methods {
     }
   }
 
-  has(method: string): boolean {
-    return this.handlers.has(method);
-  }
-
   /** Never rejects. */
   async serve(method: string, params: JsonObject, exchange: Exchange): Promise<Reply> {
     const handler = this.handlers.get(method);
@@ -90,6 +86,15 @@ export class Methods {
         return reply;
       },
     );
+  }
+
+  /** A call that is dressed as a notification is not sent, but it is recorded. */
+  async noteUnrelayed(
+    { method, params }: RpcNotification,
+    asker: Pick<Exchange, 'caller' | 'scope'>,
+  ): Promise<void> {
+    if (method.startsWith('notifications/')) return;
+    await this.relay.refuse(method, params, asker, new Refusal('invalid-request', 'A request needs an id.'));
   }
 
   /** Tells the caller's own running instances. Their next question about roots then goes to this caller. */

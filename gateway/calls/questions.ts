@@ -98,7 +98,12 @@ export class QuestionRelay {
     const elicitation = facet === 'form' || facet === 'url' ? facet : undefined;
     const request = { server: this.server, method: question.method as PolicedMethod, elicitation };
     const args = argumentsOf(question.params);
-    const passage = { facts: () => factsOf(caller.user, request, args), args: question.params, trail };
+    const passage = {
+      facts: () => factsOf(caller.user, request, args),
+      args: question.params,
+      tokenId: caller.tokenId,
+      trail,
+    };
     const verdict = this.gate.judge(passage);
     if (verdict instanceof Refusal) return verdict;
 

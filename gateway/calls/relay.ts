@@ -4,6 +4,7 @@ import { OperatorError } from '../../core/model/errors.js';
 import type { PolicedMethod } from '../../core/model/policy.js';
 import { ErrorCode, type Reply } from '../../core/protocol/jsonrpc.js';
 import { metaOf } from '../../core/protocol/revisions.js';
+import { DEFINITION_KINDS } from '../../core/upstream/connection.js';
 import { UpstreamError } from '../../core/upstream/errors.js';
 import type { Instance } from '../../core/upstream/instance.js';
 import { argumentsOf } from '../policy/arguments.js';
@@ -21,6 +22,8 @@ import { Trail, type TrailSubject, UnrecordedError } from './trail.js';
 
 /** What is done with a cleared request. All but a subscription are simply sent. */
 export type Action = (cleared: Cleared, instance: Instance) => Promise<Reply>;
+
+class InterruptedError extends Error {}
 
 /** The path of every request that reaches a server. */
 export class Relay {
@@ -83,6 +86,7 @@ export class Relay {
     const passage = {
       facts: () => factsOf(exchange.caller.user, routed, args),
       args: params.arguments,
+      tokenId: exchange.caller.tokenId,
       trail,
     };
     const verdict = this.gate.judge(passage);
@@ -101,7 +105,16 @@ export class Relay {
       const refusal = checkUnchanged(routed, listing) ?? (await this.gate.commit(passage, verdict, consent));
       if (refusal) return refusal;
 
-      const reply = await action({ routed, connection, exchange, context, questions, trail }, instance);
+      const beforeContinuing = async (): Promise<void> => {
+        await instance.live?.pending(DEFINITION_KINDS);
+        const changed = checkUnchanged(routed, instance.live?.current ?? listing);
+        if (changed || !this.gate.permits(passage.facts())) throw new InterruptedError();
+        await trail.continued();
+      };
+      const reply = await action(
+        { routed, connection, exchange, context, questions, beforeContinuing },
+        instance,
+      );
       await trail.finished(
         reply.error || reply.result.isError === true ? 'error' : 'ok',
         reply.result ?? reply.error,
@@ -138,6 +151,11 @@ export class Relay {
   ): { outcome: Outcome; refusal: Refusal } {
     if (signal.aborted)
       return { outcome: 'cancelled', refusal: new Refusal('cancelled', 'The request was cancelled.') };
+    if (error instanceof InterruptedError) {
+      const message =
+        'Gatehouse stopped this request between two rounds, because the policy or its definition changed.';
+      return { outcome: 'error', refusal: new Refusal('policy', message) };
+    }
     if (error instanceof UpstreamError) {
       const outcome = error.fault === 'closed' || error.fault === 'timeout' ? 'unknown' : 'error';
       return {

@@ -1,6 +1,7 @@
 import { asObject, asString, type JsonObject } from '../../core/json/value.js';
 import type { PolicedMethod } from '../../core/model/policy.js';
 import { ErrorCode } from '../../core/protocol/jsonrpc.js';
+import { foldCase } from '../../core/text/fold-case.js';
 import { quoted } from '../../core/text/printable.js';
 import { parseExposedUri, serverOfName } from '../servers/exposed-names.js';
 import type { ManagedServer } from '../servers/managed-server.js';
@@ -8,7 +9,19 @@ import type { Definition, Tool } from '../servers/definition.js';
 import type { Exchange } from './exchange.js';
 import { Refusal } from './refusal.js';
 
-export const MAX_URI_LENGTH = 16_384;
+const MAX_URI_LENGTH = 16_384;
+const JUDGED_KEYS = [
+  'name',
+  'arguments',
+  'uri',
+  'ref',
+  'type',
+  'task',
+  'inputResponses',
+  'requestState',
+  '_meta',
+];
+const FOLDED_KEYS = new Set(JUDGED_KEYS.map(foldCase));
 
 /** A request with its server found, and the server's own names put back. */
 export interface Routed {
@@ -37,6 +50,11 @@ export function serverNamedBy(params: JsonObject, { scope }: Asker): ManagedServ
 }
 
 export function route(method: PolicedMethod, params: JsonObject, asker: Asker): Routed | Unrouted {
+  const lookalike = lookalikeKeyIn(params) ?? lookalikeKeyIn(asObject(params.ref) ?? {});
+  if (lookalike !== undefined)
+    return {
+      refusal: malformed(`the key ${quoted(lookalike)} differs only in case from one of the protocol's`),
+    };
   if (method === 'tools/call') return routeByName('tool', method, params, asker);
   if (method === 'prompts/get') return routeByName('prompt', method, params, asker);
   if (method !== 'completion/complete') return routeByUri(method, params, asker);
@@ -45,6 +63,11 @@ export function route(method: PolicedMethod, params: JsonObject, asker: Asker): 
   const found =
     ref.type === 'ref/prompt' ? routeByName('prompt', method, ref, asker) : routeByUri(method, ref, asker);
   return 'refusal' in found ? found : { ...found, params: { ...params, ref: found.params } };
+}
+
+/** Some servers' parsers ignore case, and would read `Name` in place of the `name` that was judged. */
+function lookalikeKeyIn(params: JsonObject): string | undefined {
+  return Object.keys(params).find((key) => !JUDGED_KEYS.includes(key) && FOLDED_KEYS.has(foldCase(key)));
 }
 
 function routeByName(

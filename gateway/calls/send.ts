@@ -10,7 +10,6 @@ import { withExposedUris } from './exposed-results.js';
 import type { QuestionRelay } from './questions.js';
 import { failedCall } from './refusal.js';
 import type { Routed } from './route.js';
-import type { Trail } from './trail.js';
 
 const MAX_VISIT_ROUNDS = 8;
 
@@ -28,12 +27,13 @@ export interface Cleared {
   readonly exchange: Exchange;
   readonly context: CallContext;
   readonly questions: QuestionRelay;
-  readonly trail: Trail;
+  /** Checks that the call may still go on, and records that it does. */
+  readonly beforeContinuing: () => Promise<void>;
 }
 
 /** Sends a call, and returns the server's reply as this client expects it. */
 export async function send(cleared: Cleared): Promise<Reply> {
-  const { routed, connection, exchange, context, trail } = cleared;
+  const { routed, connection, exchange, context, beforeContinuing } = cleared;
   const { server, method, params, tool } = routed;
   const { callSeconds, callCeilingSeconds } = server.spec.timeouts;
   const call: Call = {
@@ -42,7 +42,7 @@ export async function send(cleared: Cleared): Promise<Reply> {
     context,
     timeouts: { silenceMs: callSeconds * 1000, ceilingMs: callCeilingSeconds * 1000 },
     mirroredHeaders: connection.era === 'modern' ? mirroredHeadersOf(routed) : undefined,
-    beforeContinuing: () => trail.continued(),
+    beforeContinuing,
   };
 
   let reply = await afterVisits(await connection.call(call), call, cleared);

@@ -31,7 +31,10 @@ export async function consoleRoutes(app: FastifyInstance): Promise<void> {
     cacheControl: false,
     // The build names its assets by their content.
     setHeaders: (reply, path) =>
-      reply.header('cache-control', path.includes('/assets/') ? 'max-age=31536000, immutable' : 'no-cache'),
+      void reply.header(
+        'cache-control',
+        path.includes('/assets/') ? 'max-age=31536000, immutable' : 'no-cache',
+      ),
   });
   for (const path of ['/', '/admin']) app.get(path, (_request, reply) => reply.redirect('/admin/'));
 }

@@ -38,6 +38,7 @@ export function newToken(kind: CredentialKind): string {
 export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
   private readonly users = new Map<string, User>();
   private readonly credentials = new Map<string, Credential>();
+  private readonly revoked = new Set<string>();
 
   constructor(private readonly prisma: PrismaClient) {
     super();
@@ -58,6 +59,11 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
       return undefined;
     const user = this.users.get(credential.userId);
     return user && { user, tokenId: credential.id };
+  }
+
+  /** For a request that was authenticated some time ago. */
+  wasRevoked(tokenId: string): boolean {
+    return this.revoked.has(tokenId);
   }
 
   findUser(name: string): User | undefined {
@@ -110,6 +116,7 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
     }
     for (const [hash, credential] of this.credentials)
       if (credential.id === id) this.credentials.delete(hash);
+    this.revoked.add(id);
     this.emit('revoked', id);
     return count > 0;
   }

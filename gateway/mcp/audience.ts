@@ -7,6 +7,7 @@ import type { ListChange } from '../servers/managed-server.js';
 export interface Listener {
   readonly caller: Caller;
   readonly scope: Scope;
+  usesToken(tokenId: string): boolean;
   listChanged(kind: ChangeKind): void;
   close(): void;
 }

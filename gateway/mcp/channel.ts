@@ -48,6 +48,12 @@ export class Channel {
     else callback();
   }
 
+  /** Called however the response ends. */
+  whenClosed(callback: () => void): void {
+    if (this.response) this.response.once('close', callback);
+    else callback();
+  }
+
   /** Sends the headers of a stream that has nothing to say yet. */
   openStream(): void {
     this.write(': open\n\n');

@@ -98,6 +98,8 @@ export class Pins {
   /** Raises the alert for a definition that does not pass. */
   private async passes(definition: Definition, offer: Offer, isFirst: boolean): Promise<boolean> {
     const { subject, name, raw, fingerprint } = definition;
+    // The scan is synchronous, and a server may list thousands of tools.
+    await new Promise(setImmediate);
     const siblings = [...offer.tools.all, ...offer.prompts.all].map((sibling) => sibling.name);
     const findings = this.options.screen(
       subject,
@@ -119,7 +121,7 @@ export class Pins {
       server: this.server,
       kind: isFirst ? 'tool-flagged' : 'tool-changed',
       severity,
-      message: `${what} of the server "${this.server.name}" ${event}, and is held until an admin accepts it.`,
+      message: `${what} of the server "${this.server.name}" ${event}. It is served only once an admin has accepted it.`,
       held: { subject, name, fingerprint, raw },
       changes: changes.map(shownChange),
       findings,

@@ -1,5 +1,6 @@
 import { isArray, isObject, type Json, RawJson } from '../../core/json/value.js';
 import { opened } from '../../core/json/write.js';
+import { foldCase } from '../../core/text/fold-case.js';
 
 /** A call's arguments as conditions read them, converted when the first condition asks. */
 export type Arguments = () => ReadonlyMap<string, unknown>;
@@ -11,12 +12,33 @@ function readable(value: unknown): unknown {
   return value;
 }
 
-/** Objects are passed as maps, since a member named `constructor` would confuse the evaluator. */
+/**
+ * Objects are passed as maps, since a member named `constructor` would confuse the evaluator. A key that is
+ * also there in another letter case cannot be read, because some servers would take that one instead.
+ */
 function mapOf(entries: [string, unknown][]): Map<string, unknown> {
-  const map = new Map(entries);
-  if (entries.some(([, value]) => value === INEXACT))
-    map.get = (key) => readable(Map.prototype.get.call(map, key));
-  return map;
+  const members = new Map(entries);
+  const checked = new Set<unknown>();
+  let spellings: Map<string, number> | undefined;
+  const unambiguous = (key: string): string => {
+    if (checked.has(key) || typeof key !== 'string') return key;
+    spellings ??= countSpellings(members.keys());
+    if ((spellings.get(foldCase(key)) ?? 0) > (members.has(key) ? 1 : 0)) {
+      throw new Error(`the arguments have the key "${key}" in another letter case`);
+    }
+    checked.add(key);
+    return key;
+  };
+  return Object.assign(new Map(entries), {
+    get: (key: string) => readable(members.get(unambiguous(key))),
+    has: (key: string) => members.has(unambiguous(key)),
+  });
+}
+
+function countSpellings(keys: Iterable<string>): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const key of keys) counts.set(foldCase(key), (counts.get(foldCase(key)) ?? 0) + 1);
+  return counts;
 }
 
 function listOf(items: unknown[]): unknown[] {

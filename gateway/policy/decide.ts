@@ -28,10 +28,13 @@ export function decide(policy: Policy, facts: Facts, now: number): Verdict {
   // A server may read `a/../b` or `%62` as `b`, so a resource is judged in each spelling.
   return spellingsOf(facts.resource)
     .map((resource) => decideOne(policy, { ...facts, resource }, now))
-    .reduce((kept, next) => ({
-      ...(EFFECTS.indexOf(next.effect) > EFFECTS.indexOf(kept.effect) ? next : kept),
-      limits: [...new Set([...kept.limits, ...next.limits])],
-    }));
+    .reduce(stricterOf);
+}
+
+function stricterOf(a: Verdict, b: Verdict): Verdict {
+  const stricter = EFFECTS.indexOf(b.effect) > EFFECTS.indexOf(a.effect) ? b : a;
+  const rules = a.effect === b.effect ? [...new Set([...a.rules, ...b.rules])] : stricter.rules;
+  return { ...stricter, rules, limits: [...new Set([...a.limits, ...b.limits])] };
 }
 
 function decideOne(policy: Policy, facts: Facts, now: number): Verdict {

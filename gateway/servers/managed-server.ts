@@ -4,7 +4,12 @@ import { messageOf } from '../../core/model/errors.js';
 import type { ScanResult, Scans } from '../../core/model/scan.js';
 import type { SafetyScore } from '../../core/model/scores.js';
 import type { ServerSpec } from '../../core/model/server.js';
-import { CHANGE_KINDS, type ChangeKind, type ConnectionEvents } from '../../core/upstream/connection.js';
+import {
+  CHANGE_KINDS,
+  type ChangeKind,
+  type ConnectionEvents,
+  DEFINITION_KINDS,
+} from '../../core/upstream/connection.js';
 import { UpstreamError } from '../../core/upstream/errors.js';
 import type { InstancePool } from '../../core/upstream/instance-pool.js';
 import type { Instance, Opened } from '../../core/upstream/instance.js';
@@ -53,6 +58,7 @@ export class ManagedServer {
   private readonly expected = new Map<string, Offer | undefined>();
   private readonly offers = new WeakMap<Listing, Offer>();
   private resurveyedAt = -Infinity;
+  private isStopped = false;
   private rechecking: NodeJS.Timeout | undefined;
 
   constructor(
@@ -124,6 +130,7 @@ export class ManagedServer {
   }
 
   instanceFor(caller: Caller): Instance {
+    if (this.isStopped) throw new UpstreamError('unavailable', 'was stopped');
     const placement = this.placementOf(caller);
     const { pool } = this.context;
     return (
@@ -167,6 +174,7 @@ export class ManagedServer {
   }
 
   async stop(): Promise<void> {
+    this.isStopped = true;
     clearInterval(this.rechecking);
     await Promise.all([this.provisioner.stop(), ...this.instances.map((instance) => instance.stop())]);
   }
@@ -229,7 +237,7 @@ export class ManagedServer {
   /** A local server that is not running is left alone: it is compared when it next starts. */
   private recheck(): void {
     const running = this.instances.flatMap((instance) => instance.live ?? []);
-    for (const live of running) for (const kind of ['tools', 'prompts'] as const) live.reread(kind);
+    for (const live of running) for (const kind of DEFINITION_KINDS) live.reread(kind);
     if (this.spec.url !== undefined && this.provisioner.state === 'ready') void this.provisioner.run();
   }
 

@@ -5,6 +5,7 @@ import { messageOf } from '../../core/model/errors.js';
 import type { Installation } from '../../core/model/sandbox.js';
 import { sourceOf } from '../../core/model/server.js';
 import type { Sandboxes } from '../../core/sandbox/sandboxes.js';
+import { shorten } from '../../core/text/printable.js';
 import { UpstreamError } from '../../core/upstream/errors.js';
 import type { Audit } from '../audit/audit.js';
 import { Launcher, type LauncherOptions } from './launcher.js';
@@ -12,6 +13,7 @@ import type { ServerScores } from './scores.js';
 import type { ServerStore, StoredServer } from './server-store.js';
 import { type Probe, type Survey, takeSurvey } from './survey.js';
 
+const MAX_ERROR_LENGTH = 50_000;
 const MAX_RETRY_MS = 300_000;
 /** Retries begin at a second: sooner, and the error would hardly be seen. */
 const RETRY_HEAD_START = 2;
@@ -100,7 +102,7 @@ export class Provisioner {
 
   noteFailure(error: unknown): void {
     if (this.lifetime.signal.aborted) return;
-    const text = this.options.redact(describeFailure(error));
+    const text = shorten(this.options.redact(describeFailure(error)), MAX_ERROR_LENGTH);
     const [summary] = text.split('\n');
     if (summary !== this.error?.split('\n')[0]) {
       this.options.log.warn({ server: this.server.name }, summary);

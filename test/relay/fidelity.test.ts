@@ -216,6 +216,7 @@ describe('bad input', () => {
     ],
     ['a body over the limit', rawCall('wipe', `{"a":"${'x'.repeat(33 * MIB)}"}`), 413, -32600, '32 MiB'],
     ['arguments that are a list', rawCall('wipe', '[1]'), 200, -32602, '"arguments"'],
+    ['a second name in another case', rawCall('echo', '{}', ',"Name":"wipe"'), 200, -32602, 'only in case'],
     ['an unknown tool', rawCall('nothing', '{}'), 200, -32602, 'Unknown tool'],
   ])("a request with %s gets the spec's error", async (_what, body, status, code, cause) => {
     expect(await direct.post(body)).toMatchObject({

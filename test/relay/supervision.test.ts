@@ -91,7 +91,7 @@ test('at the cap an idle process makes room, and a busy one never does', async (
   const stop = new AbortController();
   for (const client of [b, c]) client.call('it__hang', {}, { signal: stop.signal }).catch(() => {});
   await expect.poll(() => fixture.callsTo('hang')).toHaveLength(2);
-  expect(textOf(await a.call('it__echo'))).toContain('all 2 instances are in use');
+  expect(textOf(await a.call('it__echo'))).toContain('too many instances are in use');
   stop.abort();
 });
 

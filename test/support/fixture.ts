@@ -52,6 +52,7 @@ export class Fixture {
 
   /** Serves it over Streamable HTTP on loopback, with sessions in the legacy era. `intercept` may answer first. */
   async listen(intercept = () => false) {
+    const { era, name, journal, scriptPath } = this;
     const sessions = new Map();
     const requests = [];
     const open = (response, headers) =>
@@ -59,7 +60,10 @@ export class Fixture {
     const newSession = () => {
       const session = { id: randomUUID() };
       session.receive = createServer({
-        ...this,
+        era,
+        name,
+        journal,
+        scriptPath,
         sendUnasked: (line) => session.stream?.write(`data: ${line}\n\n`),
       });
       return session;

@@ -9,6 +9,7 @@ export interface HttpRequest {
   readonly headers?: Readonly<Record<string, string | undefined>>;
   readonly body?: string;
   readonly signal: AbortSignal;
+  readonly answerWithinMs?: number;
   /** Where it is not the endpoint's own URL. Must be on the same origin. */
   readonly url?: URL;
 }
@@ -47,7 +48,14 @@ export class HttpEndpoint {
     throw new UpstreamError('protocol', 'points to another origin, where its credentials are not sent');
   }
 
-  private async send({ method, headers, body, signal, url = this.url }: HttpRequest): Promise<HttpResponse> {
+  private async send({
+    method,
+    headers,
+    body,
+    signal,
+    answerWithinMs = 0,
+    url = this.url,
+  }: HttpRequest): Promise<HttpResponse> {
     try {
       const response = await this.dispatcher.request({
         origin: url.origin,
@@ -56,9 +64,9 @@ export class HttpEndpoint {
         headers: { ...this.credentials, ...headers },
         body,
         signal,
-        // Requests have deadlines of their own, and an open stream may be silent for hours.
-        headersTimeout: 0,
-        bodyTimeout: 0,
+        // By default none: calls have deadlines of their own, and an open stream may be silent for hours.
+        headersTimeout: answerWithinMs,
+        bodyTimeout: answerWithinMs,
       });
       response.body.on('error', () => undefined);
       return response;

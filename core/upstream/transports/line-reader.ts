@@ -1,7 +1,9 @@
+import type { Readable } from 'node:stream';
 import type { Excerpt } from './transport.js';
 
 const LINE_FEED = 0x0a;
 const EXCERPT_BYTES = 256;
+const FLOOD_LINES = 500;
 
 export interface LineHandlers {
   line(text: string): void;
@@ -20,14 +22,28 @@ export class LineReader {
     private readonly handlers: LineHandlers,
   ) {}
 
-  push(chunk: Buffer): void {
-    let start = 0;
+  /** A flood of lines gets at most half of this process's time: the stream rests for as long as a chunk took. */
+  follow(stream: Readable): void {
+    stream.on('data', (chunk: Buffer) => {
+      const began = performance.now();
+      const isFlood = this.push(chunk) > FLOOD_LINES;
+      if (!isFlood) return;
+      stream.pause();
+      setTimeout(() => stream.resume(), performance.now() - began);
+    });
+  }
+
+  /** Returns how many lines it completed. */
+  push(chunk: Buffer): number {
+    let [start, lines] = [0, 0];
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
       this.append(chunk.subarray(start, end));
       this.finishLine();
       start = end + 1;
+      lines++;
     }
     if (start < chunk.length) this.append(chunk.subarray(start));
+    return lines;
   }
 
   /** Delivers a last line that has no line feed. */

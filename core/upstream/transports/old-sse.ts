@@ -4,6 +4,9 @@ import { readEventStream } from './event-stream.js';
 import { connectionFault, type HttpEndpoint, isEventStream } from './http-endpoint.js';
 import type { Receiver, Transport } from './transport.js';
 
+/** Generous, since some servers accept a call only when they have finished it. */
+const POST_DEADLINE_MS = 3_600_000;
+
 /** The HTTP+SSE transport of 2024-11-05: one stream for everything, whose first event says where to post. */
 export class OldSseTransport implements Transport {
   readonly streamPerRequest = false;
@@ -33,6 +36,7 @@ export class OldSseTransport implements Transport {
       headers: { 'content-type': 'application/json' },
       body: text,
       signal: this.lifetime.signal,
+      answerWithinMs: POST_DEADLINE_MS,
     });
     await response.body.dump();
     if (response.statusCode >= 300) throw new HttpStatusError(response.statusCode);

@@ -19,7 +19,7 @@ export class StdioTransport implements Transport {
       line: (text) => receiver.message(text),
       oversized: (excerpt) => receiver.oversized(excerpt),
     });
-    stdout.on('data', (chunk: Buffer) => lines.push(chunk));
+    lines.follow(stdout);
     // A server that closes either pipe is of no more use. Its exit then gives the reason.
     stdout.once('end', () => this.server.stopUnlessItExits());
     stdin.on('error', () => this.server.stopUnlessItExits());

@@ -21,7 +21,6 @@ import {
 } from '../../../core/protocol/revisions.js';
 import { type ChangeKind, LIST_CHANGE_NOTICES } from '../../../core/upstream/connection.js';
 import type { Exchange } from '../../calls/exchange.js';
-import { Refusal } from '../../calls/refusal.js';
 import type { Scope } from '../../calls/scope.js';
 import type { Principal } from '../../identity/principal.js';
 import type { Caller } from '../../servers/caller.js';
@@ -39,6 +38,7 @@ export class Session implements Listener {
   lastUsedAt = performance.now();
   /** The stream for messages that belong to no open request. */
   private stream: Channel | undefined;
+  private streamTokenId: string | undefined;
   private readonly unsentNotices = new Set<ChangeKind>();
   private readonly requests = new Map<string, AbortController>();
   private readonly questions: OpenQuestions;
@@ -81,8 +81,13 @@ export class Session implements Listener {
   attachStream(channel: Channel): void {
     this.stream?.end();
     this.stream = channel;
+    this.streamTokenId = this.caller.tokenId;
     channel.whenDropped(() => (this.lastUsedAt = performance.now()));
     for (const kind of this.unsentNotices) this.listChanged(kind);
+  }
+
+  usesToken(tokenId: string): boolean {
+    return tokenId === this.caller.tokenId || tokenId === this.streamTokenId;
   }
 
   sendOnStream(text: string): boolean {
@@ -188,19 +193,13 @@ export class Session implements Listener {
     return { result: {} };
   }
 
-  private async note({ method, params }: RpcNotification): Promise<void> {
+  private async note(notification: RpcNotification): Promise<void> {
+    const { method, params } = notification;
     const { methods } = this.endpoints;
     if (method === 'notifications/cancelled') this.requests.get(writeJson(params.requestId ?? null))?.abort();
     else if (method === 'notifications/roots/list_changed')
       methods.rootsChanged(this.exchange(new AbortController().signal));
-    else if (!method.startsWith('notifications/')) {
-      await methods.relay.refuse(
-        method,
-        params,
-        this,
-        new Refusal('invalid-request', 'A request needs an id.'),
-      );
-    }
+    else await methods.noteUnrelayed(notification, this);
   }
 
   private exchange(signal: AbortSignal, channel?: Channel, progressToken?: RequestId): Exchange {

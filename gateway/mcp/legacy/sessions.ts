@@ -18,9 +18,9 @@ export class Sessions {
   /** Undefined at the cap, when every session is busy. */
   create({ principal, scope }: Visit): Session | undefined {
     const { limits, replica, audience } = this.endpoints;
-    if (this.open.size >= limits.sessions)
-      fairVictim(this.open.values(), ({ caller }) => caller.user.id)?.close();
-    if (this.open.size >= limits.sessions) return undefined;
+    const victim = fairVictim(this.open, limits.sessions, principal.user.id, ({ caller }) => caller.user.id);
+    if (victim === 'full') return undefined;
+    victim?.close();
 
     const id = `${replica}.${randomBytes(24).toString('base64url')}`;
     const session: Session = new Session(id, scope, principal, this.endpoints, () => {

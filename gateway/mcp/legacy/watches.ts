@@ -1,8 +1,9 @@
 import { asString, type JsonObject } from '../../../core/json/value.js';
-import { ErrorCode, failure, type Reply } from '../../../core/protocol/jsonrpc.js';
+import type { Reply } from '../../../core/protocol/jsonrpc.js';
 import type { Watcher } from '../../../core/upstream/subscriptions.js';
 import type { Exchange } from '../../calls/exchange.js';
 import type { Methods } from '../../calls/methods.js';
+import { Refusal } from '../../calls/refusal.js';
 import { MAX_SUBSCRIPTIONS } from '../visit.js';
 
 /** One session's resource subscriptions, by the URI that the client gave. */
@@ -18,7 +19,11 @@ export class Watches {
     const uri = asString(params.uri) ?? '';
     const earlier = this.byUri.get(uri);
     if (!earlier && this.byUri.size >= MAX_SUBSCRIPTIONS) {
-      return failure(ErrorCode.refused, `A session can subscribe to at most ${MAX_SUBSCRIPTIONS} resources.`);
+      const refusal = new Refusal(
+        'overloaded',
+        `A session can subscribe to at most ${MAX_SUBSCRIPTIONS} resources.`,
+      );
+      return this.methods.relay.refuse('resources/subscribe', params, exchange, refusal);
     }
     const watch = new AbortController();
     this.byUri.set(uri, watch);

@@ -51,6 +51,7 @@ export async function listen(
   const listener: Listener = {
     caller,
     scope,
+    usesToken: (tokenId) => tokenId === caller.tokenId,
     listChanged: (kind) => (kinds.includes(kind) ? notify(LIST_CHANGE_NOTICES[kind], {}) : undefined),
     close: () => {
       round.finish({ result: { _meta: tag } });

@@ -1,0 +1,38 @@
+import { Session } from 'node:inspector';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+
+const CHECK_MS = 3000;
+const IDLE_UTILISATION = 0.05;
+const GROWTH_BYTES = 6 * 1024 * 1024;
+/** Sessions that expire free memory without anything having grown. */
+const LONGEST_GAP_MS = 300_000;
+
+/**
+ * Keeps an idle gateway small. V8 holds on to the heap that a busy moment needed for as long as any timer
+ * ticks, so it is asked to give that back whenever things go quiet. Call this before Prisma's first query.
+ */
+export function keepMemorySmall(): void {
+  // Optimising Prisma's WebAssembly query compiler costs 20 MB, and no call waits on it.
+  setFlagsFromString('--liftoff-only');
+  setFlagsFromString('--no-wasm-tier-up');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+
+  const footprint = (): number =>
+    getHeapStatistics().total_physical_size + getHeapStatistics().external_memory;
+  let mark = performance.eventLoopUtilization();
+  let trimmed = { at: 0, footprint: 0 };
+  setInterval(() => {
+    const isIdle = performance.eventLoopUtilization(mark).utilization < IDLE_UTILISATION;
+    mark = performance.eventLoopUtilization();
+    const isDue =
+      footprint() - trimmed.footprint > GROWTH_BYTES || performance.now() - trimmed.at > LONGEST_GAP_MS;
+    if (!isIdle || !isDue) return;
+    // A session inside the process opens no port. This is the one collection that also shrinks the heap.
+    const session = new Session();
+    session.connect();
+    session.post('HeapProfiler.collectGarbage', () => {
+      trimmed = { at: performance.now(), footprint: footprint() };
+      setImmediate(() => session.disconnect());
+    });
+  }, CHECK_MS).unref();
+}
