@@ -1,7 +1,7 @@
 import { Session } from 'node:inspector';
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
-const CHECK_MS = 3000;
+const CHECK_MS = 2000;
 const IDLE_UTILISATION = 0.05;
 const GROWTH_BYTES = 6 * 1024 * 1024;
 /** Sessions that expire free memory without anything having grown. */

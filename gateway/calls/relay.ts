@@ -1,17 +1,15 @@
 import { asString, type JsonObject } from '../../core/json/value.js';
-import type { Outcome } from '../../core/model/api.js';
-import { OperatorError } from '../../core/model/errors.js';
 import type { PolicedMethod } from '../../core/model/policy.js';
 import { ErrorCode, type Reply } from '../../core/protocol/jsonrpc.js';
 import { metaOf } from '../../core/protocol/revisions.js';
 import { DEFINITION_KINDS } from '../../core/upstream/connection.js';
-import { UpstreamError } from '../../core/upstream/errors.js';
 import type { Instance } from '../../core/upstream/instance.js';
 import { argumentsOf } from '../policy/arguments.js';
 import { checkArguments, checkPinned, checkUnchanged } from './checks.js';
 import { contextFor } from './context.js';
 import type { Exchange } from './exchange.js';
 import { factsOf } from './facts.js';
+import { explainFault, InterruptedError } from './faults.js';
 import type { Gate } from './gate.js';
 import type { InFlight } from './in-flight.js';
 import { QuestionRelay } from './questions.js';
@@ -22,8 +20,6 @@ import { Trail, type TrailSubject, UnrecordedError } from './trail.js';
 
 /** What is done with a cleared request. All but a subscription are simply sent. */
 export type Action = (cleared: Cleared, instance: Instance) => Promise<Reply>;
-
-class InterruptedError extends Error {}
 
 /** The path of every request that reaches a server. */
 export class Relay {
@@ -133,44 +129,13 @@ export class Relay {
     try {
       return await this.pass(routed, exchange, trail, action);
     } catch (error) {
-      const { outcome, refusal } = this.explain(error, routed, exchange.signal);
-      if (!trail.mayHaveRun)
-        return new Refusal(refusal.reason, `${refusal.message} The request was not sent.`);
+      const fault = explainFault(error, routed.server.name, exchange.signal);
+      if (fault.reason === 'fault') this.gate.reportFault(error);
+      if (!trail.mayHaveRun) return new Refusal(fault.reason, `${fault.cause} The request was not sent.`);
       if (!(error instanceof UnrecordedError))
-        await trail.finished(outcome).catch((fault) => this.gate.reportFault(fault));
-      const didNotRun = error instanceof UpstreamError && error.fault === 'session-lost';
-      const advice = didNotRun ? 'The request did not run, and may be made again.' : MAY_HAVE_RUN;
-      return failedCall(routed.method, `${refusal.message} ${advice}`, ErrorCode.internal);
+        await trail.finished(fault.outcome).catch((next) => this.gate.reportFault(next));
+      return failedCall(routed.method, `${fault.cause} ${fault.advice}`, ErrorCode.internal);
     }
-  }
-
-  private explain(
-    error: unknown,
-    { server }: Routed,
-    signal: AbortSignal,
-  ): { outcome: Outcome; refusal: Refusal } {
-    if (signal.aborted)
-      return { outcome: 'cancelled', refusal: new Refusal('cancelled', 'The request was cancelled.') };
-    if (error instanceof InterruptedError) {
-      const message =
-        'Gatehouse stopped this request between two rounds, because the policy or its definition changed.';
-      return { outcome: 'error', refusal: new Refusal('policy', message) };
-    }
-    if (error instanceof UpstreamError) {
-      const outcome = error.fault === 'closed' || error.fault === 'timeout' ? 'unknown' : 'error';
-      return {
-        outcome,
-        refusal: new Refusal('unavailable', `The server "${server.name}" ${error.message}.`),
-      };
-    }
-    if (error instanceof OperatorError) {
-      const message = `The server "${server.name}" could not be started; an admin can see why with "gatehouse server list".`;
-      return { outcome: 'error', refusal: new Refusal('unavailable', message) };
-    }
-    this.gate.reportFault(error);
-    const cause =
-      error instanceof UnrecordedError ? 'cannot write its audit record' : 'met an internal fault';
-    return { outcome: 'unknown', refusal: new Refusal('fault', `Gatehouse ${cause}.`) };
   }
 
   private async answerRefused(method: string, refusal: Refusal, trail: Trail): Promise<Reply> {
@@ -178,9 +143,6 @@ export class Relay {
     return refusal.replyTo(method);
   }
 }
-
-const MAY_HAVE_RUN =
-  'The request may have run and was not sent again; check its effect before you repeat it.';
 
 function subjectOf(method: string, params: JsonObject, routed: Routed | Unrouted): TrailSubject {
   const isTool = method === 'tools/call';
