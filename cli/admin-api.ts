@@ -4,7 +4,8 @@ import { isLockHeld } from '../core/config/folder-lock.js';
 import type { ApiError } from '../core/model/api.js';
 import { codeOf, InputError, OperatorError } from '../core/model/errors.js';
 
-const DEADLINE_MS = 300_000;
+/** For a whole exchange, which may be the export of a large log. The client itself gives up on five silent minutes. */
+const DEADLINE_MS = 12 * 3_600_000;
 
 /** What a running gateway leaves in its data folder for commands on the same machine. */
 export interface LocalAccess {

@@ -40,9 +40,10 @@ function Attempt({ server, attempt, granted }: AttemptProps): ReactElement {
   const { send, isPending, error } = useChange('hosts', server);
   const { host, allowed, blocked, lastReason, lastAttempt } = attempt;
   const address = addressOf(attempt);
-  // Listing a host lifts no other kind of block.
-  const wasUnlisted = lastReason === 'not-listed' && host !== FLOOD;
-  const allowedSince = wasUnlisted && granted.includes(address);
+  // A listed name that leads to a private address is opened by listing that address.
+  const grant = addressOf({ ...attempt, host: attempt.lastAddress ?? host });
+  const isLiftable = lastReason !== null && lastReason !== 'gateway-address' && host !== FLOOD;
+  const allowedSince = isLiftable && granted.includes(grant);
   return (
     <Stack sx={{ gap: 1 }}>
       <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between', gap: 2 }}>
@@ -56,13 +57,13 @@ function Attempt({ server, attempt, granted }: AttemptProps): ReactElement {
             {lastReason !== null && !allowedSince && BLOCKED_BECAUSE[lastReason]}
           </Typography>
         </Box>
-        {isAdmin && wasUnlisted && !allowedSince && (
+        {isAdmin && isLiftable && !allowedSince && (
           <Button
             variant="outlined"
             size="small"
-            aria-label={`Allow ${address}`}
+            aria-label={`Allow ${grant}`}
             disabled={isPending}
-            onClick={() => send({ allow: address })}
+            onClick={() => send({ allow: grant })}
           >
             Allow
           </Button>

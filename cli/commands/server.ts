@@ -157,8 +157,8 @@ async function printHosts(name: string, hosts: ServerHosts, json: boolean | unde
       PORT: ({ port }) => port,
       ALLOWED: ({ allowed }) => allowed,
       BLOCKED: ({ blocked }) => blocked,
-      LAST: ({ lastAttempt, lastReason }) =>
-        `${shortTime(lastAttempt)} ${lastReason ? `blocked: ${lastReason}` : 'allowed'}`,
+      LAST: ({ lastAttempt, lastReason, lastAddress }) =>
+        `${shortTime(lastAttempt)} ${lastReason ? `blocked: ${lastReason} ${lastAddress ?? ''}` : 'allowed'}`,
     },
     `${name} has not tried to reach any host.`,
   );

@@ -12,7 +12,11 @@ test('items share batches in order, a failed batch fails only its own, and a ful
     if (batches.push(items) === 1) throw new Error('no disk');
   }, LIMITS);
   expect(await fates([1, 2, 3, 4, 5, 6].map((item) => commits.add(item)))).toEqual([
-    ...['no disk', 'no disk', 'no disk', 'committed', 'committed'],
+    'no disk',
+    'no disk',
+    'no disk',
+    'committed',
+    'committed',
     expect.stringContaining('too many'),
   ]);
   expect(batches).toEqual([

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MAX_JSON_DEPTH, parseJson } from './parse.js';
+import { endOfValue } from './skip.js';
 import { canonicalJson, writeJson } from './write.js';
 
 const SEEDED = { seed: 1, numRuns: 1000 };
@@ -51,12 +52,21 @@ test('a damaged text is refused exactly when JSON.parse refuses it, inside a raw
     fc.property(documents, fc.nat(), fc.nat(1), damage, (document, position, removed, inserted) => {
       const at = position % document.length;
       const text = `{"a":{"b":${document.slice(0, at)}${inserted}${document.slice(at + removed)}}}`;
-      for (const options of [{}, { keepRaw }]) {
+      for (const options of [{}, { keepRaw }, { keepLongString: () => true }]) {
         const ours = attempt(() => writeJson(parseJson(text, options)));
         expect(ours === 'refused' ? ours : JSON.parse(ours)).toEqual(attempt(() => JSON.parse(text)));
       }
     }),
     { ...SEEDED, numRuns: 5000 },
+  );
+});
+
+test('the quick check finds the end of every value by itself', () => {
+  fc.assert(
+    fc.property(documents, (text) => {
+      expect(endOfValue(`${text},1`, 0, MAX_JSON_DEPTH)).toBe(text.length);
+    }),
+    SEEDED,
   );
 });
 
@@ -91,4 +101,7 @@ test('nesting is allowed up to the limit and no further', () => {
   const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
   expect(writeJson(parseJson(nested(MAX_JSON_DEPTH)))).toBe(nested(MAX_JSON_DEPTH));
   expect(() => parseJson(nested(MAX_JSON_DEPTH + 1))).toThrow('nests deeper');
+  const inRaw = (depth) => parseJson(`{"a":{"b":${nested(depth - 2)}}}`, { keepRaw });
+  expect(inRaw(MAX_JSON_DEPTH)).toHaveProperty('a.b.text');
+  expect(() => inRaw(MAX_JSON_DEPTH + 1)).toThrow('nests deeper');
 });

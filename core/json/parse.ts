@@ -1,3 +1,4 @@
+import { afterSpace, endOfValue } from './skip.js';
 import { type Json, RawJson } from './value.js';
 
 export const MAX_JSON_DEPTH = 512;
@@ -18,6 +19,8 @@ export interface ParseOptions {
   readonly refuseDuplicates?: boolean;
   /** Members to check but keep as `RawJson`. `level` counts the enclosing objects, from 1. */
   readonly keepRaw?: (key: string, level: number) => boolean;
+  /** The same for strings, which then need not be escaped again when they are written. */
+  readonly keepLongString?: (length: number, level: number) => boolean;
 }
 
 /**
@@ -38,8 +41,6 @@ class Parser {
   private at = 0;
   private depth = 0;
   private level = 0;
-  /** False inside a raw member, where values are checked and dropped. */
-  private building = true;
 
   constructor(
     private readonly text: string,
@@ -55,7 +56,7 @@ class Parser {
   private value(): Json {
     switch (this.peek()) {
       case '"':
-        return this.string();
+        return this.stringValue();
       case '{':
         return this.object();
       case '[':
@@ -83,8 +84,8 @@ class Parser {
       if (refuseDuplicates && Object.hasOwn(members, key)) {
         throw new JsonError('duplicate-key', `the key ${JSON.stringify(key.slice(0, 80))} appears twice`);
       }
-      const value = this.building && keepRaw?.(key, this.level) ? this.raw() : this.value();
-      if (this.building || refuseDuplicates) setMember(members, key, value);
+      const value = keepRaw?.(key, this.level) ? this.raw() : this.value();
+      setMember(members, key, value);
     }
     this.level--;
     return members;
@@ -92,10 +93,7 @@ class Parser {
 
   private array(): Json {
     const items: Json[] = [];
-    for (let more = this.open(']'); more; more = this.next(']')) {
-      const item = this.value();
-      if (this.building) items.push(item);
-    }
+    for (let more = this.open(']'); more; more = this.next(']')) items.push(this.value());
     return items;
   }
 
@@ -120,11 +118,21 @@ class Parser {
   private raw(): RawJson {
     this.peek();
     const start = this.at;
-    this.building = false;
-    this.value();
-    this.building = true;
+    const end = this.options.refuseDuplicates
+      ? -1
+      : endOfValue(this.text, start, MAX_JSON_DEPTH - this.depth);
+    // The slow way finds duplicate keys, and can say what is wrong.
+    if (end === -1) this.value();
+    else this.at = end;
     // A line break can only be white space here, and would split a message on stdio or in an event stream.
     return new RawJson(this.text.slice(start, this.at).replaceAll('\n', ' ').replaceAll('\r', ' '));
+  }
+
+  private stringValue(): Json {
+    const start = this.at;
+    const value = this.string();
+    const isKept = this.options.keepLongString?.(value.length, this.level) ?? false;
+    return isKept ? new RawJson(this.text.slice(start, this.at)) : value;
   }
 
   private string(): string {
@@ -152,7 +160,6 @@ class Parser {
     if (!NUMBER.test(this.text)) throw this.unexpected();
     const start = this.at;
     this.at = NUMBER.lastIndex;
-    if (!this.building) return null;
     const digits = this.text.slice(start, this.at);
     const value = Number(digits);
     return String(value) === digits ? value : new RawJson(digits);
@@ -166,11 +173,8 @@ class Parser {
 
   /** The next character that is not white space. */
   private peek(): string | undefined {
-    for (;;) {
-      const code = this.text.charCodeAt(this.at);
-      if (code !== 0x20 && code !== 0x0a && code !== 0x0d && code !== 0x09) return this.text[this.at];
-      this.at++;
-    }
+    this.at = afterSpace(this.text, this.at);
+    return this.text[this.at];
   }
 
   private unexpected(): JsonError {

@@ -89,6 +89,8 @@ export interface HostActivity {
   readonly lastAttempt: string;
   /** Why the last attempt was blocked, or null if it went through. */
   readonly lastReason: string | null;
+  /** Where the name led, if that is why it was blocked. Such an address needs a grant of its own. */
+  readonly lastAddress: string | null;
 }
 
 export interface ServerHosts {

@@ -40,7 +40,7 @@ export const CHANGE_ACTIONS = [
   'master-key.rotate',
   'policy.set',
   'alert.accept',
-  'config.load',
+  'alert.dismiss',
 ] as const;
 export type ChangeAction = (typeof CHANGE_ACTIONS)[number];
 

@@ -64,7 +64,16 @@ export function failure(code: number, message: string, data?: Json): Failure {
 
 /** Parses a message or a batch. Arguments and structured results stay as the text that was sent. */
 export function parseMessageText(text: string, from: 'client' | 'server'): Json {
-  return parseJson(text, { refuseDuplicates: from === 'client', keepRaw: isPayload });
+  return parseJson(text, {
+    refuseDuplicates: from === 'client',
+    keepRaw: isPayload,
+    keepLongString: from === 'server' ? isBulkContent : undefined,
+  });
+}
+
+/** The text or data of a content block. No name, URI or message that the gateway reads is this long. */
+function isBulkContent(length: number, level: number): boolean {
+  return level > 2 && length > 1024 * 1024;
 }
 
 function isPayload(key: string, level: number): boolean {

@@ -40,7 +40,7 @@ export class LiveListing {
 
   /** Undefined when no notice is unread. A failed reading leaves its notice unread, to be tried again. */
   pending(kinds: readonly ChangeKind[]): Promise<unknown> | undefined {
-    const busy = kinds.filter((kind) => this.lanes[kind].reading ?? this.lanes[kind].unread);
+    const busy = kinds.filter((kind) => this.lanes[kind].reading !== undefined || this.lanes[kind].unread);
     return busy.length > 0 ? Promise.all(busy.map((kind) => this.settle(kind))) : undefined;
   }
 

@@ -116,13 +116,16 @@ export class Alerts {
       before: { ...about, status: row.status },
       after: { ...about, status },
     };
-    return this.audit.change({ action: 'alert.accept', ...change }, async () => {
-      const raw = row.definition === null ? undefined : asObject(parseJson(row.definition));
-      if (raw && status === 'accepted')
-        await release(row.server.name, { subject: row.subject as Subject, raw });
-      const data = { status, resolvedBy: admin.name, resolvedAt: new Date() };
-      return shown(await this.prisma.alert.update({ where: { id }, data, include: WITH_SERVER }));
-    });
+    return this.audit.change(
+      { action: status === 'accepted' ? 'alert.accept' : 'alert.dismiss', ...change },
+      async () => {
+        const raw = row.definition === null ? undefined : asObject(parseJson(row.definition));
+        if (raw && status === 'accepted')
+          await release(row.server.name, { subject: row.subject as Subject, raw });
+        const data = { status, resolvedBy: admin.name, resolvedAt: new Date() };
+        return shown(await this.prisma.alert.update({ where: { id }, data, include: WITH_SERVER }));
+      },
+    );
   }
 
   private async supersedeOlder(where: Partial<Row>): Promise<void> {

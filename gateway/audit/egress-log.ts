@@ -16,14 +16,15 @@ const HOSTS = `
     coalesce(sum(count) FILTER (WHERE action = 'egress.allowed'), 0)::float8 AS allowed,
     coalesce(sum(count) FILTER (WHERE action = 'egress.blocked'), 0)::float8 AS blocked,
     max(time) AS "lastAttempt",
-    (array_agg(reason ORDER BY position DESC))[1] AS "lastReason"
+    (array_agg(reason ORDER BY position DESC))[1] AS "lastReason",
+    (array_agg(address ORDER BY position DESC))[1] AS "lastAddress"
   FROM (
     SELECT * FROM audit_events
     WHERE ${IS_LISTED} AND leaf::json ->> 'server' = $1 AND leaf LIKE '%"action":"egress.%'
     ORDER BY position DESC LIMIT ${MAX_EVENTS_SUMMED}
   ) AS recent,
     json_to_record(leaf::json) AS event(action text, time text),
-    json_to_record(details::json -> 'data') AS attempt(host text, port int, reason text, count bigint)
+    json_to_record(details::json -> 'data') AS attempt(host text, port int, reason text, address text, count bigint)
   GROUP BY host, port ORDER BY max(position) DESC LIMIT ${MAX_HOSTS_SHOWN}`;
 
 /** The connections that sandboxed servers try to make. */

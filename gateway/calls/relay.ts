@@ -133,7 +133,7 @@ export class Relay {
       if (fault.reason === 'fault') this.gate.reportFault(error);
       if (!trail.mayHaveRun) return new Refusal(fault.reason, `${fault.cause} The request was not sent.`);
       if (!(error instanceof UnrecordedError))
-        await trail.finished(fault.outcome).catch((next) => this.gate.reportFault(next));
+        await trail.finished(fault.outcome).catch((second) => this.gate.reportFault(second));
       return failedCall(routed.method, `${fault.cause} ${fault.advice}`, ErrorCode.internal);
     }
   }

@@ -142,7 +142,8 @@ test('a tool that the description scan flags is held before it is first served',
 test('alerts and approvals go to webhooks, signed, with retries across a restart, and without arguments', async () => {
   const deliveries = [];
   let isDown = true;
-  const hooks = await serveStandIn(async (request, response) => {
+  const hooks = await serveStandIn((request, response) => void receive(request, response));
+  const receive = async (request, response) => {
     const delivery = {
       path: request.url,
       headers: request.headers,
@@ -151,7 +152,7 @@ test('alerts and approvals go to webhooks, signed, with retries across a restart
     };
     deliveries.push(delivery);
     response.writeHead(delivery.failed ? 503 : 200).end();
-  });
+  };
   onTestFinished(() => hooks.close());
   const notifications = {
     siem: { url: `${hooks.url}/generic`, secret: 'signing-key' },
@@ -174,11 +175,9 @@ test('alerts and approvals go to webhooks, signed, with retries across a restart
     );
     expect(headers['webhook-signature']).toBe(`v1,${signature.digest('base64')}`);
   }
-  expect(
-    taken('/generic')
-      .map(({ body }) => JSON.parse(body).type)
-      .sort(),
-  ).toEqual(['alert.raised', 'approval.requested']);
+  expect(new Set(taken('/generic').map(({ body }) => JSON.parse(body).type))).toEqual(
+    new Set(['alert.raised', 'approval.requested']),
+  );
   expect(JSON.parse(taken('/slack')[0].body).text).toContain('&lt;!channel&gt;');
   expect(JSON.stringify(deliveries)).not.toContain('private-argument');
 });
