@@ -70,6 +70,13 @@ test.each([
     ':5:7: policy.rules[0].tools: expected a list',
   ],
   ['policy:\n  rules:\n    - { id: a }\n', ':3:7: policy.rules[0].effect: expected one of allow'],
+  ['```yaml\nlisten: 1\n```\n', ':1:1: this is a Markdown code fence'],
+  ['// mine\n{ "listen": 1 }\n', ':1:1: comments start with #'],
+  ['listen:\u00A01\nservers: {}\n', ':1:8: this is a no-break space'],
+  [
+    'policy:\n  rules: [{ id: a, effect: deny, tools: [a,\u00A0b] }]\n',
+    ':2:44: policy.rules[0].tools[1]: remove the space',
+  ],
   ['servers:\n\ta: 1\n', ':2:1: Tabs are not allowed'],
 ])('%j is refused with its place and cause', async (text, message) => {
   await expect(load(text)).rejects.toThrow(`gatehouse.yaml${message}`);

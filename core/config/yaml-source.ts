@@ -6,6 +6,13 @@ import { type KeyPath, type Problem, problemText, validate } from './validate.js
 
 const MAX_PROBLEMS_SHOWN = 20;
 
+/** What pasting brings along. The parser's own complaint about these names neither the place nor the cause. */
+const FOREIGN_SYNTAX: readonly (readonly [RegExp, string])[] = [
+  [/^```/m, 'this is a Markdown code fence; remove it'],
+  [/(?<=^[ \t]{0,200})\/[/*]/m, 'comments start with # here, not with a slash'],
+  [/(?<=^ {0,200}|[:,-])\u00A0/m, 'this is a no-break space, as copied from a web page; use a plain one'],
+];
+
 /** A YAML or JSON text that can say on which line each of its problems lies. */
 export class YamlSource {
   readonly document: Document;
@@ -19,6 +26,10 @@ export class YamlSource {
     this.document = parseDocument(text, { lineCounter: this.lines, prettyErrors: false, merge: true });
     const [error] = [...this.document.errors, ...this.document.warnings];
     if (!error) return;
+    for (const [sign, advice] of FOREIGN_SYNTAX) {
+      const found = sign.exec(text);
+      if (found) throw new InputError(`${this.position(found.index)}: ${advice}`);
+    }
     const key = /^"?([^\s:"]{1,80})/.exec(text.slice(error.pos[0]))?.[1] ?? '';
     const message =
       error.code === 'DUPLICATE_KEY' ? `the key "${key}" appears twice; keep one` : error.message;

@@ -26,7 +26,13 @@ function listOf<Item extends z.ZodType>(item: Item): z.ZodOptional<z.ZodArray<It
   return z.array(item).min(1, 'list at least one value, or leave the key out to match all').optional();
 }
 
-const globs = listOf(z.string().min(1));
+// A pasted no-break space would make a deny rule silently match nothing.
+const globs = listOf(
+  z
+    .string()
+    .min(1)
+    .refine((glob) => glob === glob.trim(), 'remove the space around this pattern'),
+);
 const score = z.number().min(0).max(101).optional();
 
 const matchFields = {

@@ -12,7 +12,7 @@ const TOKEN = `ghp_${'Pl4nted'.repeat(6)}`;
 const PRIVATE = 'an ordinary sentence, in Zürich';
 
 let gateway;
-let alice;
+let buyer;
 let bundle;
 
 beforeAll(async () => {
@@ -25,11 +25,11 @@ beforeAll(async () => {
     env: { HELD, GATEHOUSE_LOG_LEVEL: 'debug' },
   });
   bundle = join(gateway.folder, 'bundle.jsonl');
-  alice = await clientOf(gateway, 'alice');
-  await alice.call('tools__echo', { text: PRIVATE });
+  buyer = await clientOf(gateway, 'buyer');
+  await buyer.call('tools__echo', { text: PRIVATE });
 });
 afterAll(async () => {
-  await alice?.close();
+  await buyer?.close();
   await gateway?.dispose();
 });
 
@@ -44,10 +44,10 @@ const offline = (...args) =>
 
 test('a planted secret reaches the server, and is in no table, log or export', async () => {
   const args = { note: HELD, nested: JSON.stringify({ token: 'nested-pl4nted', also: TOKEN }) };
-  expect(JSON.parse(textOf(await alice.call('tools__echo', args)))).toEqual(args);
-  expect(textOf(await alice.call('tools__leak'))).toContain(HELD);
-  await alice.call(`tools__${HELD}`, { password: 'refused-pl4nted' }).catch(() => undefined);
-  await alice.call('quiet__echo', { text: 'unkept-pl4nted' });
+  expect(JSON.parse(textOf(await buyer.call('tools__echo', args)))).toEqual(args);
+  expect(textOf(await buyer.call('tools__leak'))).toContain(HELD);
+  await buyer.call(`tools__${HELD}`, { password: 'refused-pl4nted' }).catch(() => undefined);
+  await buyer.call('quiet__echo', { text: 'unkept-pl4nted' });
 
   const exports = await Promise.all([
     audit('export', '--out', '-'),
@@ -82,13 +82,13 @@ test('only auditors and admins read payloads, and only admins erase them', async
 });
 
 test("users' text stays text in a terminal and in a spreadsheet", async () => {
-  const mallory = await clientOf(gateway, 'mallory');
+  const forger = await clientOf(gateway, 'forger');
   for (const name of ['=1+1', ' @SUM(1)', 'a;=2', '\x1b[2J\n\u009b\u202e'])
-    await mallory.call(name, { name }).catch(() => undefined);
-  await mallory.close();
+    await forger.call(name, { name }).catch(() => undefined);
+  await forger.close();
   const [csv, ...others] = await Promise.all(
     ['csv', 'table', 'jsonl', 'ocsf'].map((format) =>
-      audit('search', '--user', 'mallory', '--format', format),
+      audit('search', '--user', 'forger', '--format', format),
     ),
   );
   for (const text of [csv, ...others]) expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Cf}]/u);
@@ -98,7 +98,7 @@ test("users' text stays text in a terminal and in a spreadsheet", async () => {
 });
 
 test('OCSF output has what API Activity requires', async () => {
-  await alice.call('tools__forbidden').catch(() => undefined);
+  await buyer.call('tools__forbidden').catch(() => undefined);
   expect(jsonLines(await audit('search', '--rule', 'not-that', '--format', 'ocsf'))).toMatchObject([
     {
       category_uid: 6,
@@ -109,7 +109,7 @@ test('OCSF output has what API Activity requires', async () => {
       status_id: 2,
       time: expect.any(Number),
       metadata: { version: '1.3.0', product: { vendor_name: 'Gatehouse' } },
-      actor: { user: { name: 'alice' } },
+      actor: { user: { name: 'buyer' } },
       api: { operation: 'tools/call', service: { name: 'tools' } },
       src_endpoint: { name: expect.stringContaining('test-client') },
       resources: [{ name: 'forbidden' }],
@@ -118,7 +118,7 @@ test('OCSF output has what API Activity requires', async () => {
 });
 
 test('--follow prints the latest calls and then the new ones that match', async () => {
-  await alice.call('tools__fail', { n: 1 });
+  await buyer.call('tools__fail', { n: 1 });
   const args = [
     'audit',
     'search',
@@ -136,8 +136,8 @@ test('--follow prints the latest calls and then the new ones that match', async 
   const printed = () => jsonLines(output).map((call) => call.arguments.n);
   try {
     await expect.poll(printed).toEqual([1]);
-    await alice.call('tools__echo', { n: 2 });
-    await alice.call('tools__fail', { n: 3 });
+    await buyer.call('tools__echo', { n: 2 });
+    await buyer.call('tools__fail', { n: 3 });
     await expect.poll(printed).toEqual([1, 3]);
   } finally {
     child.kill();
@@ -201,10 +201,10 @@ describe('a bundle', () => {
 });
 
 test('erasing asks for --yes, and is itself on record', async () => {
-  expect((await gateway.cli(['audit', 'erase', 'alice'])).code).toBe(2);
+  expect((await gateway.cli(['audit', 'erase', 'buyer'])).code).toBe(2);
   expect(await audit('search', '--text', 'zürich')).toContain(PRIVATE);
-  await audit('erase', 'alice', '--yes');
-  expect(await audit('search', '--user', 'alice', '--server', 'tools')).not.toContain('{');
-  expect(await audit('events', '--action', 'audit.erased')).toMatch(/admin .* user=alice/);
+  await audit('erase', 'buyer', '--yes');
+  expect(await audit('search', '--user', 'buyer', '--server', 'tools')).not.toContain('{');
+  expect(await audit('events', '--action', 'audit.erased')).toMatch(/admin .* user=buyer/);
   expect(await audit('verify')).toContain('erased on record');
 });

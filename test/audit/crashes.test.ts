@@ -19,7 +19,7 @@ let marks = 0;
 beforeAll(async () => {
   const config = { policy: POLICY, servers: { tools: witnessServer({ file: witnessFile }) } };
   gateway = await startGateway({ folder, config, embedded: true });
-  token = await gateway.token('alice');
+  token = await gateway.token('buyer');
 });
 afterAll(() => gateway?.dispose());
 

@@ -40,12 +40,12 @@ export function tamper(url, sql) {
   return query(url, `SET session_replication_role = replica; ${sql}`);
 }
 
-export const ALICE = { id: randomUUID(), name: 'alice' };
+export const BUYER = { id: randomUUID(), name: 'buyer' };
 export const ALLOWED = { decision: 'allowed', rules: ['everyone'], rounds: 1 };
 
 export function subjectOf(fields = {}) {
   const call = { id: randomUUID(), time: new Date(), method: 'tools/call', server: 'files', tool: 'read' };
-  return { ...call, actor: ALICE.name, actorId: ALICE.id, arguments: { path: '/notes' }, ...fields };
+  return { ...call, actor: BUYER.name, actorId: BUYER.id, arguments: { path: '/notes' }, ...fields };
 }
 
 /** The trail and its routes in this process, on a real database. Pass one's `shared` to another for a replica. */
@@ -59,7 +59,7 @@ export async function openTrail({
   const database = await openDatabase({ connectionString: url }, log);
   const known = new KnownSecrets();
   const audit = new Audit({ settings: auditSettingsSchema.parse(settings), database, keys, known, log });
-  const directory = { authenticate: () => ({ user: { ...ALICE, roles: ['admin'] } }) };
+  const directory = { authenticate: () => ({ user: { ...BUYER, roles: ['admin'] } }) };
   const app = await Fastify({ forceCloseConnections: true }).register(apiPlugin, {
     directory,
     routes: audit.routes,

@@ -3,7 +3,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { RawJson } from '../../core/json/value.js';
 import { InputError } from '../../core/model/errors.js';
 import { query } from '../support/database.js';
-import { ALICE, ALLOWED, openTrail, subjectOf } from './harness.js';
+import { BUYER, ALLOWED, openTrail, subjectOf } from './harness.js';
 
 let trail;
 beforeEach(async () => void (trail = await openTrail()));
@@ -35,7 +35,13 @@ describe('a call', () => {
 
     await trail.close();
     trail = await openTrail(trail.shared);
-    const granted = { ...verdict, decision: 'allowed', confirmedBy: 'alice', approvedBy: ['bob'], rounds: 1 };
+    const granted = {
+      ...verdict,
+      decision: 'allowed',
+      confirmedBy: 'buyer',
+      approvedBy: ['seller'],
+      rounds: 1,
+    };
     await trail.audit.calls.record({ ...subject, arguments: undefined }, granted, false);
     expect(await calls()).toMatchObject([{ decision: 'allowed', outcome: 'unknown' }]);
     await trail.audit.calls.record(
@@ -49,7 +55,7 @@ describe('a call', () => {
       ...facts,
       ...granted,
       time: subject.time.toISOString(),
-      actor: 'alice',
+      actor: 'buyer',
       outcome: 'ok',
       durationMs: 12,
       argumentsText: '{"amount": 9007199254740993}',
@@ -90,7 +96,7 @@ describe('a call', () => {
       trail.call({ arguments: new RawJson(deep) }),
       trail.call(),
     ]);
-    await trail.audit.record({ action: 'server.failed', actor: ALICE, details: { error: '\0\ud800' } });
+    await trail.audit.record({ action: 'server.failed', actor: BUYER, details: { error: '\0\ud800' } });
 
     const found = (await calls()).reverse();
     expect(found.map(({ id }) => id)).toEqual(subjects.map(({ id }) => id));
@@ -102,7 +108,7 @@ describe('a call', () => {
     });
     expect(found[4].argumentsText).toBe(deep);
     expect(await calls('tool=a%00b%EF%BF%BD%0A')).toHaveLength(1);
-    expect(await events('actor=alice&action=server.failed')).toMatchObject([
+    expect(await events('actor=buyer&action=server.failed')).toMatchObject([
       { details: { error: '\0\ud800' } },
     ]);
     expect((await trail.verify()).ok).toBe(true);
@@ -165,7 +171,7 @@ describe('other events', () => {
   const server = { id: randomUUID(), name: 'files' };
   const change = {
     action: 'server.add',
-    actor: ALICE,
+    actor: BUYER,
     server,
     before: null,
     after: { env: { API_KEY: 'abc' } },
@@ -176,7 +182,7 @@ describe('other events', () => {
       expect(await events('server=files')).toMatchObject([
         {
           action: 'server.add',
-          actor: 'alice',
+          actor: 'buyer',
           details: { before: null, after: { env: { API_KEY: '[redacted]' } } },
         },
       ]);
@@ -214,12 +220,12 @@ describe('other events', () => {
     expect((await events()).reverse()).toMatchObject([
       {
         action: 'audit.read',
-        actor: 'alice',
+        actor: 'buyer',
         details: { events: [0], filters: { server: 'files', byText: true } },
       },
-      { action: 'audit.read', actor: 'alice', callId: id },
+      { action: 'audit.read', actor: 'buyer', callId: id },
       { action: 'audit.read', actor: 'replayer' },
-      { action: 'audit.exported', actor: 'alice', details: { payloads: true } },
+      { action: 'audit.exported', actor: 'buyer', details: { payloads: true } },
     ]);
   });
 

@@ -5,7 +5,7 @@ import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { verifyBundle } from '../../core/audit/verify-bundle.js';
 import { query } from '../support/database.js';
 import { scratchFolder } from '../support/gateway.js';
-import { ALICE, ALLOWED, openTrail, subjectOf, tamper } from './harness.js';
+import { BUYER, ALLOWED, openTrail, subjectOf, tamper } from './harness.js';
 
 const DAY = 86_400_000;
 const folder = await scratchFolder();
@@ -89,10 +89,10 @@ test('events that a sink has yet to get are kept', async () => {
 
 test("one person's payloads are erased, and that erasure opens the way to nothing else", async () => {
   trail = await openTrail();
-  await trail.database.prisma.user.create({ data: ALICE });
+  await trail.database.prisma.user.create({ data: BUYER });
   await trail.call();
-  await trail.call({ actor: 'bob', actorId: randomUUID() });
-  expect(await trail.api('POST', '/audit/erase', { user: 'alice' })).toEqual({ payloads: 2, events: 0 });
+  await trail.call({ actor: 'seller', actorId: randomUUID() });
+  expect(await trail.api('POST', '/audit/erase', { user: 'buyer' })).toEqual({ payloads: 2, events: 0 });
   await trail.call();
   expect(await states()).toEqual(['erased', 'whole', 'whole']);
   await expectBothToVerify({ erasedPayloads: 2 });

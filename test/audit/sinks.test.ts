@@ -64,7 +64,7 @@ async function expectEveryEventEverywhere() {
 
 test('each kind of sink gets every event in order, and payloads only where asked for', async () => {
   await callAs(
-    'alice',
+    'buyer',
     ['tools__echo', { text: 'in the payload', password: 'pl4nted' }],
     ['two\n<0>1 lines é', {}],
   );
@@ -72,7 +72,7 @@ test('each kind of sink gets every event in order, and payloads only where asked
 
   const { '/hook': hook, ...others } = http.received;
   expect(hook.find(({ action }) => action === 'call.allowed')).toMatchObject({
-    actor: 'alice',
+    actor: 'buyer',
     server: 'tools',
     details: { tool: 'echo', payload: '{"text":"in the payload","password":"[redacted]"}' },
   });
@@ -93,14 +93,14 @@ test('each kind of sink gets every event in order, and payloads only where asked
 
 test('records that an OTLP receiver rejects are named in the log', async () => {
   http.otlpAnswer = { partialSuccess: { rejectedLogRecords: '2' } };
-  await callAs('alice', ['tools__echo', {}]);
+  await callAs('buyer', ['tools__echo', {}]);
   await expect.poll(() => gateway.run.stderr).toContain('The audit sink otlp rejected 2 of the events');
   http.otlpAnswer = {};
 });
 
 test('a sink that is down or silent holds up no call and loses nothing, across a restart', async () => {
   [http.state, syslog.state] = ['down', 'down'];
-  await callAs('bob', ['tools__echo', {}]);
+  await callAs('seller', ['tools__echo', {}]);
   await expect
     .poll(async () => (await status()).sinks.slice(0, 4).every(({ error, behind }) => error && behind > 0))
     .toBe(true);
@@ -111,8 +111,8 @@ test('a sink that is down or silent holds up no call and loses nothing, across a
 
   http.state = 'silent';
   await expect.poll(() => http.held).toBeGreaterThan(2);
-  await callAs('carol', ['tools__echo', {}]);
-  expect(await gateway.calls({ actor: 'carol' })).toMatchObject([{ outcome: 'ok' }]);
+  await callAs('tester', ['tools__echo', {}]);
+  expect(await gateway.calls({ actor: 'tester' })).toMatchObject([{ outcome: 'ok' }]);
   expect(gateway.run.stderr + (await dumpTables(gateway.databaseUrl))).not.toContain(HEC_TOKEN);
 
   [http.state, syslog.state] = ['up', 'up'];
@@ -126,7 +126,7 @@ test('checkpoints reach a file and a webhook, and show a rollback that happened 
   await expect
     .poll(() => http.received['/checkpoints'].some((note) => Number(note.split('\n')[1]) >= events))
     .toBe(true);
-  await callAs('dave', ['tools__echo', {}]);
+  await callAs('visitor', ['tools__echo', {}]);
   expect((await gateway.cli(['audit', 'verify', '--checkpoint', file])).code).toBe(0);
 
   await gateway.stop();

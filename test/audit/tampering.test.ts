@@ -70,7 +70,7 @@ describe('in the database', () => {
     ],
     [
       'an edited name',
-      `UPDATE audit_events SET details = replace(details, 'alice', 'bob') WHERE position = 6`,
+      `UPDATE audit_events SET details = replace(details, 'buyer', 'seller') WHERE position = 6`,
       'edited',
       6,
     ],
@@ -140,7 +140,7 @@ describe('in the database', () => {
 
   test.each([
     ['hides a call', 'DELETE FROM calls WHERE events[1] = 4', 4],
-    ['blames another user', `UPDATE calls SET actor = 'bob' WHERE events[1] = 4`, 5],
+    ['blames another user', `UPDATE calls SET actor = 'seller' WHERE events[1] = 4`, 5],
     ['moves a call in time', `UPDATE calls SET time = time - interval '1 year' WHERE events[1] = 4`, 5],
     [
       'shows an earlier state as the last',
