@@ -24,26 +24,31 @@ const KINDS = [
   (index) => ({ servers: ['files'], when: `args.amount > ${100 + index}` }),
 ];
 
-function microseconds(count, kinds) {
+function policyOf(count, kinds) {
   const rules = Array.from({ length: count - 1 }, (_, index) => ({
     id: `r${index}`,
     effect: 'deny',
     ...kinds[index % kinds.length](index),
   }));
-  const policy = compilePolicy({ rules: [...rules, { id: 'everyone', effect: 'allow' }] });
-  const repeats = 500_000 / count;
-  const rounds = Array.from({ length: 9 }, () => {
-    const began = performance.now();
-    for (let done = 0; done < repeats; done++) {
-      if (decide(policy, { ...FACTS, args: argumentsOf(ARGS) }, 0).effect !== 'allow')
-        throw new Error('A wrong decision');
-    }
-    return ((performance.now() - began) * 1000) / repeats;
-  });
-  return median(rounds);
+  return compilePolicy({ rules: [...rules, { id: 'everyone', effect: 'allow' }] });
 }
 
-const hundred = microseconds(100, KINDS);
+function microseconds(policy) {
+  const repeats = 500_000 / policy.length;
+  const began = performance.now();
+  for (let done = 0; done < repeats; done++) {
+    if (decide(policy, { ...FACTS, args: argumentsOf(ARGS) }, 0).effect !== 'allow')
+      throw new Error('A wrong decision');
+  }
+  return ((performance.now() - began) * 1000) / repeats;
+}
+
+// In turns, so that the compiler has warmed to all alike.
+const policies = [policyOf(100, KINDS), policyOf(100, KINDS.slice(3)), policyOf(1000, KINDS)];
+const rounds = Array.from({ length: 15 }, () => policies.map(microseconds));
+const [hundred, conditions, thousand] = policies.map((_, index) =>
+  median(rounds.map((round) => round[index])),
+);
 report('100 rules, a quarter with conditions', hundred, ' µs', 100);
-report('100 rules, all with conditions', microseconds(100, KINDS.slice(3)), ' µs', 100);
-report('1,000 rules against 100', microseconds(1000, KINDS) / hundred, ' times', 10);
+report('100 rules, all with conditions', conditions, ' µs', 100);
+report('1,000 rules against 100', thousand / hundred, ' times', 10);
