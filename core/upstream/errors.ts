@@ -1,5 +1,13 @@
 export type UpstreamFault =
-  'unavailable' | 'closed' | 'timeout' | 'too-large' | 'protocol' | 'http' | 'session-lost' | 'wrong-era';
+  | 'unavailable'
+  | 'closed'
+  | 'engine-lost'
+  | 'timeout'
+  | 'too-large'
+  | 'protocol'
+  | 'http'
+  | 'session-lost'
+  | 'wrong-era';
 
 /** A server failed us. The message completes "The server …" and is fit for the caller to read. */
 export class UpstreamError extends Error {

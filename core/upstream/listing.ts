@@ -64,7 +64,12 @@ async function readList(connection: Connection, kind: ListKind): Promise<List> {
     const remaining = Math.max(Math.ceil(deadline - performance.now()), 1);
     const reply = await connection.query(method, params, remaining).catch((fault: unknown) => {
       // Tools that cannot be read mean a broken server. A slow resource list must not cost it its tools.
-      if (kind !== 'tools' && fault instanceof UpstreamError && fault.fault !== 'closed') return fault;
+      if (
+        kind !== 'tools' &&
+        fault instanceof UpstreamError &&
+        !['closed', 'engine-lost'].includes(fault.fault)
+      )
+        return fault;
       throw fault;
     });
     if (reply instanceof UpstreamError) return ending(`failed: the server ${reply.message}`);

@@ -21,6 +21,9 @@ import { answeredIdIn, excerptOf } from './unreadable.js';
 
 /** A server may keep a request's stream open after it has answered. */
 const STREAM_GRACE_MS = 1000;
+/** Reading a large result and recording it each take a while. Other callers get their turn in between. */
+const LARGE_LENGTH = 4 * 1024 * 1024;
+const BREATHER_MS = 15;
 /** A server that asks without end and takes no answers gets no more of them. */
 const MAX_UNSENT_REPLIES = 1000;
 
@@ -45,7 +48,7 @@ export interface ServerMessages {
 interface Pending {
   readonly options: RequestOptions;
   readonly deadline?: CallDeadline;
-  settle(outcome: Reply | { readonly fault: unknown }): void;
+  settle(outcome: Reply | { readonly fault: unknown }, isLarge?: boolean): void;
 }
 
 /** Matches a server's answers to our requests. Ids and progress tokens are ours, so callers cannot collide. */
@@ -95,12 +98,13 @@ export class RpcClient {
       const pending: Pending = {
         options,
         deadline: timeouts && new CallDeadline(timeouts, () => this.messages.isWaitingOnUs(), giveUp),
-        settle: (outcome) => {
+        settle: (outcome, isLarge) => {
           this.pending.delete(id);
           pending.deadline?.clear();
           signal?.removeEventListener('abort', onAbort);
           endStream?.('fault' in outcome ? 0 : STREAM_GRACE_MS);
           if ('fault' in outcome) reject(outcome.fault);
+          else if (isLarge) setTimeout(resolve, BREATHER_MS, outcome);
           else resolve(outcome);
         },
       };
@@ -165,7 +169,8 @@ export class RpcClient {
     for (const item of isArray(value) ? value : [value]) {
       const message = classify(item);
       const context = this.pendingFor(cause)?.options.context;
-      if (message.kind === 'response') this.pendingFor(message.id ?? cause)?.settle(message.reply);
+      if (message.kind === 'response')
+        this.pendingFor(message.id ?? cause)?.settle(message.reply, text.length > LARGE_LENGTH);
       else if (message.kind === 'invalid')
         this.rejectUnreadable(answeredIdIn(excerptOf(text)), message.problem, text);
       else if (message.kind === 'request') this.messages.request(message, context);

@@ -23,7 +23,11 @@ export class WatchedProcess {
     this.ended = process.exited.then(({ cause, description }) => {
       for (const reader of this.readers) reader.end();
       if (cause !== 'stopped') log.append(`[gateway] The server ${description}.`);
-      return new UpstreamError('closed', description, this.lastLines.join('\n') || undefined);
+      return new UpstreamError(
+        cause === 'engine-lost' ? cause : 'closed',
+        description,
+        this.lastLines.join('\n') || undefined,
+      );
     });
   }
 

@@ -37,7 +37,7 @@ export function explainFault(error: unknown, server: string, signal: AbortSignal
     );
   }
   if (error instanceof UpstreamError) {
-    const outcome = error.fault === 'closed' || error.fault === 'timeout' ? 'unknown' : 'error';
+    const outcome = ['closed', 'engine-lost', 'timeout'].includes(error.fault) ? 'unknown' : 'error';
     const advice =
       error.fault === 'session-lost' ? 'The request did not run, and may be made again.' : undefined;
     return fault('unavailable', outcome, `The server "${server}" ${error.message}.`, advice);

@@ -198,7 +198,7 @@ export class ManagedServer {
         throw error;
       });
     provisioner.noteSuccess();
-    this.recordLifetime(opened);
+    this.watchLifetime(opened);
     await this.compareWithPins(opened.listing);
 
     const expected = this.expectedOffer(placement)?.listing;
@@ -241,7 +241,7 @@ export class ManagedServer {
     if (this.spec.url !== undefined && this.provisioner.state === 'ready') void this.provisioner.run();
   }
 
-  private recordLifetime({ connection }: Opened): void {
+  private watchLifetime({ connection }: Opened): void {
     const { audit } = this.context;
     const server = { id: this.id, name: this.name };
     audit.note({
@@ -249,9 +249,11 @@ export class ManagedServer {
       server,
       details: { sandbox: this.provisioner.launcher?.prepared?.confinement.kind },
     });
-    void connection.closed.then(({ message }) =>
-      audit.note({ action: 'server.stopped', server, details: { cause: message } }),
-    );
+    void connection.closed.then((reason) => {
+      audit.note({ action: 'server.stopped', server, details: { cause: reason.message } });
+      // A process that dies is simply started again. Without its engine, none can be.
+      if (reason.fault === 'engine-lost') this.provisioner.noteFailure(reason);
+    });
   }
 
   private announce(kinds: readonly ChangeKind[], instanceKey?: string): void {

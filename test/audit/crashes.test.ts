@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connect } from '../support/clients.js';
 import { scratchFolder, startGateway, until } from '../support/gateway.js';
+import { descendantsOf } from '../support/processes.js';
 import { jsonLines, POLICY, witnessServer } from './harness.js';
 
 const ROUNDS = process.env.TEST_FULL === '1' ? 20 : 1;
@@ -30,11 +30,7 @@ const received = () =>
 function killPostgres() {
   const server = Number.parseInt(readFileSync(join(gateway.data, 'postgres/postmaster.pid'), 'utf8'));
   process.kill(server, 'SIGSTOP');
-  const children = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/).map(Number))
-    .filter(([, parent]) => parent === server);
-  for (const [pid] of [...children, [server]]) process.kill(pid, 'SIGKILL');
+  for (const { pid } of [...descendantsOf(server), { pid: server }]) process.kill(pid, 'SIGKILL');
 }
 
 const CRASHES = {
@@ -72,7 +68,7 @@ async function crashUnderLoad(crash, afterMs) {
   return answered;
 }
 
-test.each(Object.keys(CRASHES))(
+test.skipIf(process.platform !== 'linux').each(Object.keys(CRASHES))(
   'after kill -9 of %s under load, every call that the server received has a record, and the log verifies',
   async (victim) => {
     const answered = [];

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { opensslAvailable } from '../sandbox/listeners.js';
 import { dumpTables } from '../support/database.js';
 import { scratchFolder, startGateway } from '../support/gateway.js';
 import { clientOf, POLICY, tamper, witnessServer } from './harness.js';
@@ -62,85 +63,98 @@ async function expectEveryEventEverywhere() {
   await expect.poll(got).toEqual(Array(5).fill(all));
 }
 
-test('each kind of sink gets every event in order, and payloads only where asked for', async () => {
-  await callAs(
-    'buyer',
-    ['tools__echo', { text: 'in the payload', password: 'pl4nted' }],
-    ['two\n<0>1 lines é', {}],
-  );
-  await expectEveryEventEverywhere();
+test.skipIf(!opensslAvailable)(
+  'each kind of sink gets every event in order, and payloads only where asked for',
+  async () => {
+    await callAs(
+      'buyer',
+      ['tools__echo', { text: 'in the payload', password: 'pl4nted' }],
+      ['two\n<0>1 lines é', {}],
+    );
+    await expectEveryEventEverywhere();
 
-  const { '/hook': hook, ...others } = http.received;
-  expect(hook.find(({ action }) => action === 'call.allowed')).toMatchObject({
-    actor: 'buyer',
-    server: 'tools',
-    details: { tool: 'echo', payload: '{"text":"in the payload","password":"[redacted]"}' },
-  });
-  expect(hook).toContainEqual(
-    expect.objectContaining({ action: 'audit.exported', details: { sink: 'hook', payloads: true } }),
-  );
-  expect(JSON.stringify([others, syslog.lines])).not.toContain('in the payload');
-  expect(fromSyslog(syslog).find(({ action }) => action === 'call.denied').details.tool).toBe(
-    'two\n<0>1 lines é',
-  );
-  expect(others['/v1/logs']).toContainEqual(expect.objectContaining({ class_uid: 6003, status_code: 'ok' }));
-  expect((await status()).sinks.at(-1)).toMatchObject({
-    name: 'untrusted',
-    delivered: 0,
-    error: expect.stringContaining('certificate'),
-  });
-});
+    const { '/hook': hook, ...others } = http.received;
+    expect(hook.find(({ action }) => action === 'call.allowed')).toMatchObject({
+      actor: 'buyer',
+      server: 'tools',
+      details: { tool: 'echo', payload: '{"text":"in the payload","password":"[redacted]"}' },
+    });
+    expect(hook).toContainEqual(
+      expect.objectContaining({ action: 'audit.exported', details: { sink: 'hook', payloads: true } }),
+    );
+    expect(JSON.stringify([others, syslog.lines])).not.toContain('in the payload');
+    expect(fromSyslog(syslog).find(({ action }) => action === 'call.denied').details.tool).toBe(
+      'two\n<0>1 lines é',
+    );
+    expect(others['/v1/logs']).toContainEqual(
+      expect.objectContaining({ class_uid: 6003, status_code: 'ok' }),
+    );
+    expect((await status()).sinks.at(-1)).toMatchObject({
+      name: 'untrusted',
+      delivered: 0,
+      error: expect.stringContaining('certificate'),
+    });
+  },
+);
 
-test('records that an OTLP receiver rejects are named in the log', async () => {
+test.skipIf(!opensslAvailable)('records that an OTLP receiver rejects are named in the log', async () => {
   http.otlpAnswer = { partialSuccess: { rejectedLogRecords: '2' } };
   await callAs('buyer', ['tools__echo', {}]);
   await expect.poll(() => gateway.run.stderr).toContain('The audit sink otlp rejected 2 of the events');
   http.otlpAnswer = {};
 });
 
-test('a sink that is down or silent holds up no call and loses nothing, across a restart', async () => {
-  [http.state, syslog.state] = ['down', 'down'];
-  await callAs('seller', ['tools__echo', {}]);
-  await expect
-    .poll(async () => (await status()).sinks.slice(0, 4).every(({ error, behind }) => error && behind > 0))
-    .toBe(true);
-  expect(await gateway.cli(['audit', 'status'])).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining('HTTP 503'),
-  });
+test.skipIf(!opensslAvailable)(
+  'a sink that is down or silent holds up no call and loses nothing, across a restart',
+  async () => {
+    [http.state, syslog.state] = ['down', 'down'];
+    await callAs('seller', ['tools__echo', {}]);
+    await expect
+      .poll(async () => (await status()).sinks.slice(0, 4).every(({ error, behind }) => error && behind > 0))
+      .toBe(true);
+    expect(await gateway.cli(['audit', 'status'])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('HTTP 503'),
+    });
 
-  http.state = 'silent';
-  await expect.poll(() => http.held).toBeGreaterThan(2);
-  await callAs('tester', ['tools__echo', {}]);
-  expect(await gateway.calls({ actor: 'tester' })).toMatchObject([{ outcome: 'ok' }]);
-  expect(gateway.run.stderr + (await dumpTables(gateway.databaseUrl))).not.toContain(HEC_TOKEN);
+    http.state = 'silent';
+    await expect.poll(() => http.held).toBeGreaterThan(2);
+    await callAs('tester', ['tools__echo', {}]);
+    expect(await gateway.calls({ actor: 'tester' })).toMatchObject([{ outcome: 'ok' }]);
+    expect(gateway.run.stderr + (await dumpTables(gateway.databaseUrl))).not.toContain(HEC_TOKEN);
 
-  [http.state, syslog.state] = ['up', 'up'];
-  await gateway.stop();
-  await gateway.start();
-  await expectEveryEventEverywhere();
-});
+    [http.state, syslog.state] = ['up', 'up'];
+    await gateway.stop();
+    await gateway.start();
+    await expectEveryEventEverywhere();
+  },
+);
 
-test('checkpoints reach a file and a webhook, and show a rollback that happened while the gateway was down', async () => {
-  const { checkpoint, events } = await status();
-  await expect
-    .poll(() => http.received['/checkpoints'].some((note) => Number(note.split('\n')[1]) >= events))
-    .toBe(true);
-  await callAs('visitor', ['tools__echo', {}]);
-  expect((await gateway.cli(['audit', 'verify', '--checkpoint', file])).code).toBe(0);
+test.skipIf(!opensslAvailable)(
+  'checkpoints reach a file and a webhook, and show a rollback that happened while the gateway was down',
+  async () => {
+    const { checkpoint, events } = await status();
+    await expect
+      .poll(() => http.received['/checkpoints'].some((note) => Number(note.split('\n')[1]) >= events))
+      .toBe(true);
+    await callAs('visitor', ['tools__echo', {}]);
+    expect((await gateway.cli(['audit', 'verify', '--checkpoint', file])).code).toBe(0);
 
-  await gateway.stop();
-  await tamper(
-    gateway.databaseUrl,
-    `DELETE FROM audit_events WHERE position >= ${events}; DELETE FROM calls WHERE events[1] >= ${events};
+    await gateway.stop();
+    await tamper(
+      gateway.databaseUrl,
+      `DELETE FROM audit_events WHERE position >= ${events}; DELETE FROM calls WHERE events[1] >= ${events};
      DELETE FROM audit_checkpoints WHERE size > ${checkpoint.split('\n')[1]}`,
-  );
-  const kept = await readFile(file, 'utf8');
-  await gateway.start();
-  await expect.poll(async () => (await status()).problems).toEqual([expect.stringContaining('rolled back')]);
-  expect(await readFile(file, 'utf8')).toBe(kept);
-  expect(await gateway.cli(['audit', 'verify', '--checkpoint', file])).toMatchObject({
-    code: 1,
-    stdout: expect.stringContaining('rolled back'),
-  });
-});
+    );
+    const kept = await readFile(file, 'utf8');
+    await gateway.start();
+    await expect
+      .poll(async () => (await status()).problems)
+      .toEqual([expect.stringContaining('rolled back')]);
+    expect(await readFile(file, 'utf8')).toBe(kept);
+    expect(await gateway.cli(['audit', 'verify', '--checkpoint', file])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('rolled back'),
+    });
+  },
+);

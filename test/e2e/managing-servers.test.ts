@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { webListener } from '../sandbox/listeners.js';
+import { canStartEngine, privateEngine } from '../sandbox/private-engine.js';
 import { ACCEPT, textOf } from '../support/clients.js';
 import { addProgram, dockerAvailable, importImage, nodeRunnerImage } from '../support/docker.js';
 import { ALLOW_ALL, gatewayForTest, scratchFolder } from '../support/gateway.js';
@@ -129,5 +130,32 @@ test.skipIf(!dockerAvailable)(
     for (const _again of [1, 2]) expect(textOf(await client.call('web__get'))).toBe('over HTTP');
     expect(textOf(await client.call('piped__get', { gorge: true }))).toMatch(/128 MB/);
     expect(textOf(await client.call('piped__get'))).toBe('over stdio');
+  },
+);
+
+test.skipIf(!canStartEngine)(
+  'a lost engine shows in status, fails calls, and is used again when it returns',
+  async () => {
+    const { hostEnv, client: engine, startEngine, stopEngine } = await privateEngine();
+    const servers = { tiny: { command: 'node', args: ['-e', overStdio('alive')] } };
+    const config = {
+      servers,
+      sandbox: { images: { node: await nodeRunnerImage(engine) } },
+      policy: ALLOW_ALL,
+    };
+    const gateway = await gatewayForTest({ config, env: hostEnv });
+    const client = await gateway.connect('user');
+    const get = async () => textOf(await client.call('tiny__get'));
+    expect(await get()).toBe('alive');
+
+    await stopEngine();
+    await expect
+      .poll(() => gateway.server('tiny'))
+      .toMatchObject({ state: 'failed', error: expect.stringContaining('engine') });
+    expect(await get()).toContain('was not sent');
+
+    await startEngine();
+    await expect.poll(get).toBe('alive');
+    expect(await gateway.server('tiny')).toMatchObject({ state: 'ready', sandbox: 'docker' });
   },
 );

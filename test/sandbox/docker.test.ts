@@ -1,14 +1,6 @@
-import { execFile } from 'node:child_process';
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { get } from 'node:http';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { connectEngine } from '../../core/sandbox/docker/engine.js';
-import { findProgram } from '../../core/sandbox/paths.js';
 import {
   addProgram,
   dockerAvailable,
@@ -18,8 +10,9 @@ import {
 } from '../support/docker.js';
 import { imageRegistry } from '../support/image-registry.js';
 import { namespacesAvailable } from '../support/namespaces.js';
-import { createHarness, processesWith, root } from './harness.js';
+import { createHarness } from './harness.js';
 import { webListener } from './listeners.js';
+import { canStartEngine, privateEngine } from './private-engine.js';
 import { Probe, PROBE_SOURCE } from './probe.js';
 
 /** Nothing listens on port 1 of the engine's own loopback. */
@@ -243,24 +236,10 @@ describe('the choice of driver', () => {
   });
 });
 
-const canStartEngine = root && (await findProgram('dockerd', process.env.PATH ?? '')) !== undefined;
-
 test.skipIf(!canStartEngine)(
   'a lost engine ends its servers, refuses launches, and is used again when it returns',
   async () => {
-    const folder = await mkdtemp(join(tmpdir(), 'gh-engine-'));
-    const script = fileURLToPath(new URL('../../.ci/docker-engine', import.meta.url));
-    const startEngine = async () => (await promisify(execFile)(script, [folder])).stdout.trim();
-    async function stopEngine() {
-      process.kill(Number(await readFile(join(folder, 'pid'), 'utf8')));
-      await expect.poll(() => processesWith(folder), { timeout: 60_000 }).toEqual([]);
-    }
-    const hostEnv = { DOCKER_HOST: await startEngine() };
-    onTestFinished(async () => {
-      if ((await processesWith(folder)).length > 0) await stopEngine();
-      await rm(folder, { recursive: true });
-    });
-    const { client } = await connectEngine(hostEnv);
+    const { hostEnv, client, startEngine, stopEngine } = await privateEngine();
     const settings = { images: { node: await nodeRunnerImage(client) } };
     const { prepare, launch, options } = await createHarness('Docker', { hostEnv, settings });
     const prepared = await prepare({ command: 'node', args: ['-e', PROBE_SOURCE] });
