@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -12,8 +13,13 @@ async function homeWith(files: Record<string, string>) {
 }
 
 test('with no settings, the public registry is used', async () => {
-  expect(await readNpmConfig(await homeWith({}))).toEqual({
-    registry: 'https://registry.npmjs.org/',
+  const env = await homeWith({});
+  const npmSays = execFileSync('npm', ['config', 'get', 'registry'], {
+    env: { ...env, PATH: process.env.PATH },
+    cwd: env.HOME,
+  });
+  expect(await readNpmConfig(env)).toEqual({
+    registry: String(npmSays).trim(),
     strictSSL: true,
   });
 });

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { codeOf, messageOf, OperatorError } from '../model/errors.js';
@@ -16,7 +17,11 @@ export interface NpmConfig {
 
 type Settings = Map<string, string[]>;
 
-const PUBLIC_REGISTRY = 'https://registry.npmjs.org/';
+/** npm's own default, read without loading the rest of its client. */
+export const PUBLIC_REGISTRY: string = (
+  createRequire(import.meta.url)('npm-registry-fetch/lib/default-opts.js') as { registry: string }
+).registry;
+
 const PER_REGISTRY_KEY = /^(@[^:]+:registry|\/\/.+:(_authToken|_auth|username|_password|certfile|keyfile))$/;
 
 /** Reads what npm itself would outside a project: variables over the user's file over the global file. */

@@ -63,10 +63,3 @@ export interface ServerProcess {
   /** Ends the whole process tree in bounded time. May be called again; never rejects. */
   stop(): Promise<void>;
 }
-
-export interface SandboxCheck {
-  readonly name: string;
-  readonly ok: boolean;
-  readonly detail: string;
-  readonly remedy?: string;
-}

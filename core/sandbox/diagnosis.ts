@@ -1,6 +1,6 @@
+import type { Check } from '../model/api.js';
 import { messageOf } from '../model/errors.js';
 import type { SandboxSettings } from '../model/sandbox.js';
-import type { SandboxCheck } from './contract.js';
 import type { DockerDriver } from './docker/driver.js';
 import { findImage } from './docker/images.js';
 import { type DriverChoice, NAMESPACES_REMEDY, remedyFor } from './driver-choice.js';
@@ -9,12 +9,12 @@ import { type DriverChoice, NAMESPACES_REMEDY, remedyFor } from './driver-choice
  * A check fails only where servers would be refused. Something that is missing but not needed passes,
  * and still carries its remedy. Nothing is pulled.
  */
-export async function diagnose(drivers: DriverChoice, settings: SandboxSettings): Promise<SandboxCheck[]> {
+export async function diagnose(drivers: DriverChoice, settings: SandboxSettings): Promise<Check[]> {
   const [docker, namespaces] = await Promise.allSettled([drivers.docker(), drivers.namespaces()]);
   const dockerRequired = await drivers.dockerIsRequired();
   const dockerServes = docker.status === 'fulfilled' && settings.driver !== 'namespaces';
 
-  const engineCheck: SandboxCheck =
+  const engineCheck: Check =
     docker.status === 'fulfilled'
       ? {
           name: 'engine',
@@ -27,7 +27,7 @@ export async function diagnose(drivers: DriverChoice, settings: SandboxSettings)
           detail: `Docker cannot be used: ${messageOf(docker.reason)}`,
           remedy: remedyFor(docker.reason),
         };
-  const namespacesCheck: SandboxCheck =
+  const namespacesCheck: Check =
     namespaces.status === 'fulfilled'
       ? {
           name: 'namespaces',
@@ -46,7 +46,7 @@ export async function diagnose(drivers: DriverChoice, settings: SandboxSettings)
   return [engineCheck, ...(await Promise.all(imageChecks)), namespacesCheck];
 }
 
-async function checkImage(docker: DockerDriver, runner: string, image: string): Promise<SandboxCheck> {
+async function checkImage(docker: DockerDriver, runner: string, image: string): Promise<Check> {
   const name = `${runner} runner image`;
   try {
     if (await findImage(docker.engine.client, image))

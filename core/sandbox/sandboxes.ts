@@ -2,6 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { settlesWithin } from '../async/deadline.js';
+import type { Check } from '../model/api.js';
 import { InputError, messageOf, OperatorError } from '../model/errors.js';
 import type { Mount, ServerDefinition, ServerSpec } from '../model/server.js';
 import { accessWarnings, handOver } from './accounts.js';
@@ -9,7 +10,6 @@ import type {
   LaunchOptions,
   PreparedServer,
   PrepareOptions,
-  SandboxCheck,
   SandboxOptions,
   ServerProcess,
 } from './contract.js';
@@ -100,7 +100,7 @@ export class Sandboxes {
     return this.#store.discard(serverId);
   }
 
-  diagnose(): Promise<SandboxCheck[]> {
+  diagnose(): Promise<Check[]> {
     return diagnose(this.#drivers, this.#options.settings);
   }
 

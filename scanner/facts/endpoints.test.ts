@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { InputError } from '../../core/model/errors.js';
 import { scannerSettingsSchema } from '../../core/model/scan.js';
+import { PUBLIC_REGISTRY } from '../../core/net/npm-config.js';
 import { routesFor } from './endpoints.js';
 import { identityOf } from './package-identity.js';
 
@@ -30,7 +31,7 @@ async function routes({
 
 test('a public package is looked up at the public sources', async () => {
   expect((await routes()).addresses).toEqual({
-    registry: 'https://registry.npmjs.org/',
+    registry: PUBLIC_REGISTRY,
     downloads: 'https://api.npmjs.org/',
     github: 'https://api.github.com/',
     osv: 'https://api.osv.dev/',

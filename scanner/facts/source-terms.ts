@@ -1,4 +1,5 @@
 import type { FactSourceId } from '../../core/model/scan.js';
+import { PUBLIC_REGISTRY } from '../../core/net/npm-config.js';
 import type { Quota } from './rate-limit.js';
 
 export interface SourceTerms {
@@ -29,7 +30,7 @@ const REGISTRY = {
 const ASIDE = { deadlineMs: 4 * SECOND, maxBytes: MIB, quotas: COURTESY };
 
 export const SOURCE_TERMS: Readonly<Record<FactSourceId, SourceTerms>> = {
-  npm: { ...REGISTRY, publicUrl: 'https://registry.npmjs.org' },
+  npm: { ...REGISTRY, publicUrl: new URL(PUBLIC_REGISTRY).origin },
   pypi: { ...REGISTRY, publicUrl: 'https://pypi.org' },
   npmDownloads: { ...ASIDE, subject: 'its download count', publicUrl: 'https://api.npmjs.org' },
   pypistats: {
