@@ -75,7 +75,7 @@ async function readList(connection: Connection, kind: ListKind): Promise<List> {
     if (reply instanceof UpstreamError) return ending(`failed: the server ${reply.message}`);
     if (reply.error?.code === ErrorCode.methodNotFound) return ending();
     if (reply.error && kind === 'tools')
-      throw new UpstreamError('protocol', 'could not list its tools', reply.error.message);
+      throw new UpstreamError('protocol', 'answered that tools/list failed', reply.error.message);
     if (reply.error) return ending(`failed with the error ${reply.error.code}`);
 
     const { [kind]: items, nextCursor, ...rest } = reply.result;

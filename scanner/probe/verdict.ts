@@ -47,7 +47,7 @@ export function needsAnotherSystem(lines: readonly string[]): Verdict | undefine
 }
 
 /** A revision that is later than ours is our gap. One that never existed is the server's. */
-function isAheadOfUs({ fault, message }: UpstreamError): boolean {
+function isAheadOfUs({ fault }: UpstreamError, message: string): boolean {
   const revisions = fault === 'wrong-era' ? (message.match(/\b2\d{3}-\d\d-\d\d\b/g) ?? []) : [];
   return revisions.some((revision) => revision > MODERN_REVISION) || message.startsWith('speaks no protocol');
 }
@@ -55,9 +55,12 @@ function isAheadOfUs({ fault, message }: UpstreamError): boolean {
 /** What a failure to list means. `output` is what the server wrote, oldest line first. */
 export function judgeFailure(error: UpstreamError, output: readonly string[]): Verdict {
   const said = output.filter((line) => !STACK_FRAME.test(line) && !line.startsWith('[gateway]'));
-  const what = `The server ${printable(error.message)}.`;
-  if (isAheadOfUs(error)) return unsupported(what);
-  if (asksForCredentials(error.message)) return { outcome: 'needs-credentials', reason: what };
+  // An answer's own words stand in `detail`. For a process that ended, that only repeats its output.
+  const answer = error.fault === 'wrong-era' || error.fault === 'protocol' ? error.detail : undefined;
+  const message = answer === undefined ? error.message : `${error.message}: ${excerpt(answer)}`;
+  const what = `The server ${printable(message)}.`;
+  if (isAheadOfUs(error, message)) return unsupported(what);
+  if (asksForCredentials(message)) return { outcome: 'needs-credentials', reason: what };
 
   const demand = said.findLast(asksForCredentials);
   if (demand)
