@@ -68,6 +68,7 @@ export async function openTrail({
   const send = (method, path, body) =>
     fetch(address + path, {
       method,
+      signal: AbortSignal.timeout(100_000),
       headers: { authorization: 'Bearer any', ...(body && { 'content-type': 'application/json' }) },
       ...(body && { body: JSON.stringify(body) }),
     });

@@ -24,7 +24,11 @@ function urlOf(name) {
 }
 
 export async function query(url, text, values) {
-  const client = new pg.Client({ connectionString: url });
+  const client = new pg.Client({
+    connectionString: url,
+    connectionTimeoutMillis: 60_000,
+    query_timeout: 150_000,
+  });
   await client.connect();
   try {
     return (await client.query(text, values)).rows;
