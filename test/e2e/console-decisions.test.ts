@@ -185,7 +185,7 @@ describe.skipIf(chromiumPath === undefined)('decisions in the console', () => {
       const request = `const { hostname, port } = new URL(process.env.HTTP_PROXY);
       (await import('node:http')).get({ hostname, port, path: '${wanted.url}' }, (answer) => answer.resume());`;
       const entry = {
-        command: process.execPath,
+        command: 'node',
         args: [
           '--import',
           `data:text/javascript,${encodeURIComponent(request)}`,
