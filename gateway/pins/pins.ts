@@ -64,17 +64,18 @@ export class Pins {
   review(offers: readonly Offer[]): Promise<void> {
     return this.oneAtATime(async () => {
       const isFirst = this.accepted.size === 0;
-      const unknown = new Map<string, { definition: Definition; offer: Offer }>();
+      const unknown = new Map<string, { definition: Definition; siblings: readonly string[] }>();
       for (const offer of offers) {
+        const siblings = [...offer.tools.all, ...offer.prompts.all].map(({ name }) => name);
         for (const definition of offer.definitions) {
           if (this.isHeld(definition) && !this.alerted.has(definition.fingerprint))
-            unknown.set(definition.fingerprint, { definition, offer });
+            unknown.set(definition.fingerprint, { definition, siblings });
         }
       }
       // Having no instructions is always acceptable, and that pin marks the first listing as taken.
       const passed: Pinned[] = isFirst ? [{ subject: 'instructions', raw: { instructions: '' } }] : [];
-      for (const { definition, offer } of unknown.values())
-        if (await this.passes(definition, offer, isFirst)) passed.push(definition);
+      for (const { definition, siblings } of unknown.values())
+        if (await this.passes(definition, siblings, isFirst)) passed.push(definition);
       if (passed.length === 0) return;
 
       const names = passed.map(({ subject, raw }) => `${subject} ${asString(raw.name) ?? ''}`.trim());
@@ -96,11 +97,14 @@ export class Pins {
   }
 
   /** Raises the alert for a definition that does not pass. */
-  private async passes(definition: Definition, offer: Offer, isFirst: boolean): Promise<boolean> {
+  private async passes(
+    definition: Definition,
+    siblings: readonly string[],
+    isFirst: boolean,
+  ): Promise<boolean> {
     const { subject, name, raw, fingerprint } = definition;
     // The scan is synchronous, and a server may list thousands of tools.
     await new Promise(setImmediate);
-    const siblings = [...offer.tools.all, ...offer.prompts.all].map((sibling) => sibling.name);
     const findings = this.options.screen(
       subject,
       subject === 'instructions' ? raw.instructions : toPlain(raw),
