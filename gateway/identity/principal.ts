@@ -14,6 +14,8 @@ export type CredentialKind = TokenKind | 'console' | 'sign-in';
 export interface Principal {
   readonly user: User;
   readonly tokenId: string;
+  /** Set where the credential reaches only these servers, by name. */
+  readonly servers?: readonly string[];
 }
 
 export function bearerOf(authorization: string | undefined): string | undefined {

@@ -4,30 +4,25 @@ import { JsonError } from '../../core/json/parse.js';
 import type { Json } from '../../core/json/value.js';
 import {
   ErrorCode,
-  failure,
   MAX_MESSAGE_BYTES,
   MAX_MESSAGE_SIZE,
   parseMessageText,
-  responseText,
 } from '../../core/protocol/jsonrpc.js';
 import { MODERN_REVISION } from '../../core/protocol/revisions.js';
 import { quoted } from '../../core/text/printable.js';
-import type { Audit } from '../audit/audit.js';
 import { everyServer, oneServer, type Scope } from '../calls/scope.js';
-import type { Directory } from '../identity/directory.js';
-import { bearerOf, type Principal } from '../identity/principal.js';
+import type { Principal } from '../identity/principal.js';
 import type { ServerRegistry } from '../servers/registry.js';
+import { authenticate, type AuthenticationOptions } from './authenticate.js';
 import { Channel } from './channel.js';
 import type { LegacyEndpoint } from './legacy/endpoint.js';
 import type { ModernEndpoint } from './modern/endpoint.js';
 import { isModern } from './modern/envelope.js';
-import { reject } from './reject.js';
+import { fail, reject } from './reject.js';
 import { headerOf, type Visit } from './visit.js';
 
-export interface McpRouteOptions {
-  readonly directory: Directory;
+export interface McpRouteOptions extends AuthenticationOptions {
   readonly registry: ServerRegistry;
-  readonly audit: Audit;
   readonly legacy: LegacyEndpoint;
   readonly modern: ModernEndpoint;
   readonly keepAliveMs: number;
@@ -44,19 +39,13 @@ const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /** The MCP endpoints. The token is checked before a byte of the body is read. */
 export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions): Promise<void> {
-  const { directory, registry, audit, legacy, modern, keepAliveMs } = options;
+  const { registry, legacy, modern, keepAliveMs } = options;
   const everything = everyServer(registry);
 
   app.decorateRequest('admission', null);
-  app.addHook('onRequest', (request, reply, next) => {
-    const principal = directory.authenticate(bearerOf(request.headers.authorization), 'mcp');
-    if (!principal) {
-      audit.loginFailed({ address: request.ip, route: 'mcp' });
-      const challenge = `Bearer realm="gatehouse"${request.headers.authorization ? ', error="invalid_token"' : ''}`;
-      const message =
-        'Send "Authorization: Bearer TOKEN" with an mcp token; an admin makes one with "gatehouse token create".';
-      return fail(reply.header('www-authenticate', challenge), 401, message);
-    }
+  app.addHook('onRequest', async (request, reply) => {
+    const principal = await authenticate(options, request, reply);
+    if (!principal) return reply;
     const name = (request as Request).params.server;
     const server = registry.find(name);
     if (name !== undefined && !server) return fail(reply, 404, `There is no server named ${quoted(name)}.`);
@@ -64,7 +53,6 @@ export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions):
       principal,
       scope: server ? oneServer(registry, server) : everything,
     });
-    next();
   });
 
   app.removeAllContentTypeParsers();
@@ -127,13 +115,6 @@ export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions):
       legacy.postToOldStream(body, typeof sessionId === 'string' ? sessionId : undefined, visit),
     );
   });
-}
-
-function fail(reply: FastifyReply, status: number, message: string): void {
-  void reply
-    .code(status)
-    .type('application/json')
-    .send(responseText(null, failure(ErrorCode.invalidRequest, message)));
 }
 
 /** The modern era has only POST. */
