@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../core/json/value.js';
 import type { Answers, Questions } from '../../core/upstream/connection.js';
-import type { Watcher } from '../../core/upstream/subscriptions.js';
 import type { Caller } from '../servers/caller.js';
+import type { ManagedServer } from '../servers/managed-server.js';
 import type { Scope } from './scope.js';
 
 /** One client request being served, with the ways back to that client. Each era has its own. */
@@ -24,5 +24,5 @@ export interface Exchange {
 /** One client's interest in one resource. It ends when `signal` aborts. */
 export interface Watch {
   readonly signal: AbortSignal;
-  readonly deliver: Watcher;
+  readonly deliver: (update: JsonObject, from: ManagedServer) => void;
 }

@@ -75,10 +75,8 @@ export class Methods {
         const watcher: Watcher = (update) => {
           const resource = asString(update.uri) ?? uri;
           if (!this.gate.permits(factsOf(exchange.caller.user, { ...routed, resource }))) return;
-          watch.deliver({
-            ...update,
-            uri: params.uri === uri ? resource : exposedUri(server.name, resource),
-          });
+          const named = params.uri === uri ? resource : exposedUri(server.name, resource);
+          watch.deliver({ ...update, uri: named }, server);
         };
         const reply = await instance.watch(connection, uri, watcher);
         if (watch.signal.aborted) instance.unwatch(uri, watcher);

@@ -6,6 +6,7 @@ import type { ListChange } from '../servers/managed-server.js';
 /** A legacy session, or a modern client's open `subscriptions/listen`. */
 export interface Listener {
   readonly caller: Caller;
+  /** That of the request which opened its stream. */
   readonly scope: Scope;
   usesToken(tokenId: string): boolean;
   listChanged(kind: ChangeKind): void;
@@ -27,7 +28,7 @@ export class Audience {
   /** A change in one instance is news only to the callers that it serves. */
   announce({ server, kinds, instanceKey }: ListChange): void {
     for (const listener of this.listeners) {
-      if ((listener.scope.only ?? server) !== server) continue;
+      if (!listener.scope.includes(server)) continue;
       if (instanceKey !== undefined && server.placementOf(listener.caller).key !== instanceKey) continue;
       for (const kind of kinds) listener.listChanged(kind);
     }

@@ -9,10 +9,7 @@ import {
   parseMessageText,
 } from '../../core/protocol/jsonrpc.js';
 import { MODERN_REVISION } from '../../core/protocol/revisions.js';
-import { quoted } from '../../core/text/printable.js';
-import { everyServer, oneServer, type Scope } from '../calls/scope.js';
-import type { Principal } from '../identity/principal.js';
-import type { ServerRegistry } from '../servers/registry.js';
+import { type AdmissionOptions, BASES, scopeOf } from './admission.js';
 import { authenticate, type AuthenticationOptions } from './authenticate.js';
 import { Channel } from './channel.js';
 import type { LegacyEndpoint } from './legacy/endpoint.js';
@@ -21,38 +18,30 @@ import { isModern } from './modern/envelope.js';
 import { fail, reject } from './reject.js';
 import { headerOf, type Visit } from './visit.js';
 
-export interface McpRouteOptions extends AuthenticationOptions {
-  readonly registry: ServerRegistry;
+export interface McpRouteOptions extends AuthenticationOptions, AdmissionOptions {
   readonly legacy: LegacyEndpoint;
   readonly modern: ModernEndpoint;
   readonly keepAliveMs: number;
 }
 
 type Request = FastifyRequest<{
-  Params: { server?: string };
   Querystring: { sessionId?: unknown };
   Body?: Buffer;
 }>;
-type Admission = { readonly principal: Principal; readonly scope: Scope };
+type Admission = Pick<Visit, 'principal' | 'scope'>;
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /** The MCP endpoints. The token is checked before a byte of the body is read. */
 export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions): Promise<void> {
-  const { registry, legacy, modern, keepAliveMs } = options;
-  const everything = everyServer(registry);
+  const { legacy, modern, keepAliveMs } = options;
 
   app.decorateRequest('admission', null);
   app.addHook('onRequest', async (request, reply) => {
     const principal = await authenticate(options, request, reply);
-    if (!principal) return reply;
-    const name = (request as Request).params.server;
-    const server = registry.find(name);
-    if (name !== undefined && !server) return fail(reply, 404, `There is no server named ${quoted(name)}.`);
-    request.setDecorator<Admission>('admission', {
-      principal,
-      scope: server ? oneServer(registry, server) : everything,
-    });
+    const scope = principal && scopeOf(options, principal, request, reply);
+    if (!principal || !scope) return reply;
+    request.setDecorator<Admission>('admission', { principal, scope });
   });
 
   app.removeAllContentTypeParsers();
@@ -99,8 +88,7 @@ export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions):
         reject(channel, 500, ErrorCode.internal, 'Gatehouse met an internal fault.');
       }
     };
-    for (const base of ['', '/servers/:server'])
-      app.route({ method, url: base + path, exposeHeadRoute: false, handler });
+    for (const base of BASES) app.route({ method, url: base + path, exposeHeadRoute: false, handler });
   };
 
   on('POST', '/mcp', (visit, request) =>

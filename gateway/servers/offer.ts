@@ -1,6 +1,7 @@
 import { asObject, asString, type JsonObject } from '../../core/json/value.js';
+import { remembered } from '../../core/async/remembered.js';
 import { compileGlob } from '../../core/text/glob.js';
-import type { Listing } from '../../core/upstream/listing.js';
+import type { List, Listing } from '../../core/upstream/listing.js';
 import { Definition, Tool } from './definition.js';
 
 /** Definitions by the server's own name and by the name that `/mcp` gives them. */
@@ -24,6 +25,13 @@ export class Table<T extends Definition> {
   }
 }
 
+/**
+ * A listing whose resources were read again shares its other lists with the one before, and so their tables,
+ * with the fingerprints and validators in them. A list that holds anything belongs to one server.
+ */
+const TOOL_TABLES = new WeakMap<List, Table<Tool>>();
+const PROMPT_TABLES = new WeakMap<List, Table<Definition>>();
+
 /** A listing, indexed for routing. */
 export class Offer {
   readonly tools: Table<Tool>;
@@ -34,8 +42,16 @@ export class Offer {
     server: string,
     readonly listing: Listing,
   ) {
-    this.tools = new Table(listing.tools.items.map((raw) => new Tool(server, raw)));
-    this.prompts = new Table(listing.prompts.items.map((raw) => new Definition('prompt', server, raw)));
+    this.tools = remembered(
+      TOOL_TABLES,
+      listing.tools,
+      ({ items }) => new Table(items.map((raw) => new Tool(server, raw))),
+    );
+    this.prompts = remembered(
+      PROMPT_TABLES,
+      listing.prompts,
+      ({ items }) => new Table(items.map((raw) => new Definition('prompt', server, raw))),
+    );
     this.instructions = new Definition('instructions', server, {
       instructions: asString(listing.hello.instructions) ?? '',
     });

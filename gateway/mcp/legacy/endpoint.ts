@@ -3,6 +3,7 @@ import { classify, ErrorCode, type RequestId } from '../../../core/protocol/json
 import { allowsBatches, LEGACY_REVISIONS } from '../../../core/protocol/revisions.js';
 import { quoted } from '../../../core/text/printable.js';
 import { Refusal } from '../../calls/refusal.js';
+import type { Scope } from '../../calls/scope.js';
 import type { Channel } from '../channel.js';
 import { reject } from '../reject.js';
 import { type Endpoints, headerOf, type Visit } from '../visit.js';
@@ -20,7 +21,7 @@ export class LegacyEndpoint {
   }
 
   async post(body: Json, visit: Visit): Promise<void> {
-    const { channel } = visit;
+    const { channel, scope } = visit;
     const single = isArray(body) ? undefined : classify(body);
     const id = single && 'id' in single ? single.id : null;
     if (single?.kind === 'invalid') {
@@ -30,9 +31,9 @@ export class LegacyEndpoint {
     const session = opens ? this.create(visit) : this.resume(visit, headerOf(visit, 'mcp-session-id'), id);
     if (!session) return;
     if (opens) channel.headers['mcp-session-id'] = session.id;
-    if (!(await this.admits(body, session, channel))) return;
+    if (!(await this.admits(body, session, visit))) return;
 
-    const answer = await deliver(body, session, channel);
+    const answer = await deliver(body, session, scope, channel);
     if (answer === undefined) channel.end();
     else channel.finish(answer);
   }
@@ -46,7 +47,7 @@ export class LegacyEndpoint {
     const session = this.resume(visit, id);
     if (!session) return;
     visit.channel.openStream();
-    session.attachStream(visit.channel);
+    session.attachStream(visit);
   }
 
   delete(visit: Visit): void {
@@ -61,16 +62,18 @@ export class LegacyEndpoint {
     const session = acceptsStream(visit) ? this.create(visit) : undefined;
     if (!session) return;
     channel.send(`${scope.base}/messages?sessionId=${session.id}`, 'endpoint');
-    session.attachStream(channel);
+    session.attachStream(visit);
     channel.whenDropped(() => session.close());
   }
 
   async postToOldStream(body: Json, sessionId: string | undefined, visit: Visit): Promise<void> {
     const session = this.resume(visit, sessionId);
-    if (!session || !(await this.admits(body, session, visit.channel))) return;
+    if (!session || !(await this.admits(body, session, visit))) return;
     visit.channel.end();
-    const answer = await deliver(body, session);
-    if (answer !== undefined) session.sendOnStream(answer);
+    // The answer goes to whoever opened the stream.
+    const scope = visit.scope.sharedWith(session.scope);
+    const answer = await deliver(body, session, scope);
+    if (answer !== undefined) session.sendOnStream(answer, scope);
   }
 
   stop(): void {
@@ -114,7 +117,7 @@ export class LegacyEndpoint {
   }
 
   /** Turns away a batch that this session may not send, and records the requests in it. */
-  private async admits(body: Json, session: Session, channel: Channel): Promise<boolean> {
+  private async admits(body: Json, session: Session, { channel, scope }: Visit): Promise<boolean> {
     if (!isArray(body)) return true;
     const permitted = allowsBatches(session.revision ?? '');
     if (permitted && body.length > 0 && body.length <= MAX_BATCH) return true;
@@ -128,7 +131,7 @@ export class LegacyEndpoint {
       .filter((message) => message.kind === 'request');
     await Promise.all(
       requests.map(({ method, params }) =>
-        this.endpoints.methods.relay.refuse(method, params, session, refusal),
+        this.endpoints.methods.relay.refuse(method, params, { caller: session.caller, scope }, refusal),
       ),
     );
     reject(channel, 400, ErrorCode.invalidRequest, refusal.message);
@@ -137,9 +140,16 @@ export class LegacyEndpoint {
 }
 
 /** Each message of a batch takes the same road as one that comes alone. */
-async function deliver(body: Json, session: Session, channel?: Channel): Promise<string | undefined> {
-  if (!isArray(body)) return session.receive(classify(body), channel);
-  const answers = await Promise.all(body.map((message) => session.receive(classify(message), channel)));
+async function deliver(
+  body: Json,
+  session: Session,
+  scope: Scope,
+  channel?: Channel,
+): Promise<string | undefined> {
+  if (!isArray(body)) return session.receive(classify(body), scope, channel);
+  const answers = await Promise.all(
+    body.map((message) => session.receive(classify(message), scope, channel)),
+  );
   const given = answers.filter((answer) => answer !== undefined);
   return given.length === 0 ? undefined : `[${given.join()}]`;
 }

@@ -7,15 +7,27 @@ import {
   requestText,
   type RpcResponse,
 } from '../../../core/protocol/jsonrpc.js';
+import type { Scope } from '../../calls/scope.js';
+
+interface Waiting {
+  /** That of the request which the question belongs to. */
+  readonly scope: Scope;
+  readonly settle: (reply: Reply) => void;
+}
 
 /** Our requests to one legacy client. The ids are ours, so two servers' questions cannot be confused. */
 export class OpenQuestions {
-  private readonly waiting = new Map<string, (reply: Reply) => void>();
+  private readonly waiting = new Map<string, Waiting>();
   private count = 0;
 
   constructor(private readonly answerMs: number) {}
 
-  ask({ method, params }: Question, send: (text: string) => boolean, signal: AbortSignal): Promise<Reply> {
+  ask(
+    { method, params }: Question,
+    scope: Scope,
+    send: (text: string) => boolean,
+    signal: AbortSignal,
+  ): Promise<Reply> {
     const requestId = `gatehouse-${++this.count}`;
     if (signal.aborted || !send(requestText(requestId, method, params))) {
       return Promise.resolve(failure(ErrorCode.internal, 'The client has no open stream to be asked on.'));
@@ -33,16 +45,18 @@ export class OpenQuestions {
       };
       const timer = setTimeout(withdraw, this.answerMs);
       signal.addEventListener('abort', withdraw);
-      this.waiting.set(requestId, settle);
+      this.waiting.set(requestId, { scope, settle });
     });
   }
 
-  /** An answer that nobody asked for changes nothing. */
-  answered({ id, reply }: RpcResponse): void {
-    if (typeof id === 'string') this.waiting.get(id)?.(reply);
+  /** An answer that nobody asked for changes nothing, nor does one that comes with a narrower token. */
+  answered({ id, reply }: RpcResponse, scope: Scope): void {
+    const waiting = typeof id === 'string' ? this.waiting.get(id) : undefined;
+    if (waiting && scope.covers(waiting.scope)) waiting.settle(reply);
   }
 
   abandonAll(): void {
-    for (const settle of this.waiting.values()) settle(failure(ErrorCode.refused, 'The client has gone.'));
+    for (const { settle } of this.waiting.values())
+      settle(failure(ErrorCode.refused, 'The client has gone.'));
   }
 }

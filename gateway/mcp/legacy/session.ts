@@ -26,11 +26,14 @@ import type { Principal } from '../../identity/principal.js';
 import type { Caller } from '../../servers/caller.js';
 import type { Listener } from '../audience.js';
 import type { Channel } from '../channel.js';
-import { clientNameOf, type Endpoints } from '../visit.js';
+import { clientNameOf, type Endpoints, type Visit } from '../visit.js';
 import { OpenQuestions } from './open-questions.js';
 import { Watches } from './watches.js';
 
-/** What one legacy client has agreed with us, and what it has under way. It belongs to one user and one URL. */
+/**
+ * What one legacy client has agreed with us, and what it has under way. It belongs to one user and one URL.
+ * It grants nothing: each request reaches what its own token does.
+ */
 export class Session implements Listener {
   caller: Caller;
   /** Undefined until `initialize`. */
@@ -46,7 +49,8 @@ export class Session implements Listener {
 
   constructor(
     readonly id: string,
-    readonly scope: Scope,
+    /** That of its stream or, while it has none, of its latest request. */
+    public scope: Scope,
     principal: Principal,
     private readonly endpoints: Endpoints,
     private readonly onClosed: () => void,
@@ -60,8 +64,9 @@ export class Session implements Listener {
       logLevel: undefined,
     };
     this.questions = new OpenQuestions(endpoints.limits.answerSeconds * 1000);
-    this.watches = new Watches(endpoints.methods, (params) => {
-      this.stream?.send(notificationText('notifications/resources/updated', params));
+    this.watches = new Watches(endpoints.methods, (params, server) => {
+      if (this.scope.includes(server))
+        this.stream?.send(notificationText('notifications/resources/updated', params));
     });
   }
 
@@ -70,16 +75,18 @@ export class Session implements Listener {
   }
 
   /** Each request brings its own token, and with it the user's present groups. */
-  visitedBy(principal: Principal): void {
+  visitedBy(principal: Principal, scope: Scope): void {
     this.lastUsedAt = performance.now();
+    if (!this.stream?.isOpen) this.scope = scope;
     if (principal.user !== this.caller.user || principal.tokenId !== this.caller.tokenId) {
-      this.caller = { ...this.caller, ...principal };
+      this.caller = { ...this.caller, servers: undefined, ...principal };
     }
   }
 
   /** The newest stream wins, since a client that reconnects may leave a dead one behind. */
-  attachStream(channel: Channel): void {
+  attachStream({ channel, scope }: Visit): void {
     this.stream?.end();
+    this.scope = scope;
     this.stream = channel;
     this.streamTokenId = this.caller.tokenId;
     channel.whenDropped(() => (this.lastUsedAt = performance.now()));
@@ -90,31 +97,32 @@ export class Session implements Listener {
     return tokenId === this.caller.tokenId || tokenId === this.streamTokenId;
   }
 
-  sendOnStream(text: string): boolean {
-    return this.stream?.send(text) ?? false;
+  /** What belongs to one request never goes on a stream that a narrower token opened. */
+  sendOnStream(text: string, scope: Scope): boolean {
+    return this.scope.covers(scope) && (this.stream?.send(text) ?? false);
   }
 
   listChanged(kind: ChangeKind): void {
     if (this.revision === undefined) return;
-    if (this.sendOnStream(notificationText(LIST_CHANGE_NOTICES[kind]))) this.unsentNotices.delete(kind);
+    if (this.stream?.send(notificationText(LIST_CHANGE_NOTICES[kind]))) this.unsentNotices.delete(kind);
     else this.unsentNotices.add(kind);
   }
 
   /** Resolves to the response's text, if the message gets one. `channel` carries what comes before that. */
-  async receive(message: RpcMessage, channel?: Channel): Promise<string | undefined> {
+  async receive(message: RpcMessage, scope: Scope, channel?: Channel): Promise<string | undefined> {
     switch (message.kind) {
       case 'request':
-        return this.answer(message, channel);
+        return this.answer(message, scope, channel);
       case 'invalid':
         return responseText(
           message.id,
           failure(ErrorCode.invalidRequest, `Invalid request: ${message.problem}.`),
         );
       case 'response':
-        this.questions.answered(message);
+        this.questions.answered(message, scope);
         return undefined;
       case 'notification':
-        await this.note(message);
+        await this.note(message, scope);
         return undefined;
     }
   }
@@ -125,7 +133,7 @@ export class Session implements Listener {
     this.questions.abandonAll();
     this.watches.endAll();
     this.stream?.end();
-    for (const server of this.scope.servers()) {
+    for (const server of this.scope.everyInstalledServer()) {
       if (server.spec.instances === 'per-session') void server.runningInstance(this.caller)?.stop();
     }
   }
@@ -133,12 +141,14 @@ export class Session implements Listener {
   /** A dropped response is no cancellation in this era: the call goes on, and its outcome is recorded. */
   private async answer(
     { id, method, params }: RpcRequest,
+    scope: Scope,
     channel: Channel | undefined,
   ): Promise<string | undefined> {
     const key = writeJson(id);
     const cancellation = new AbortController();
     const { progressToken } = metaOf(params);
     const exchange = this.exchange(
+      scope,
       cancellation.signal,
       channel,
       isRequestId(progressToken) ? progressToken : undefined,
@@ -157,7 +167,7 @@ export class Session implements Listener {
   private serve(method: string, params: JsonObject, exchange: Exchange): Reply | Promise<Reply> {
     switch (method) {
       case 'initialize':
-        return this.initialize(params);
+        return this.initialize(params, exchange);
       case 'ping':
         return { result: {} };
       case 'logging/setLevel':
@@ -171,14 +181,14 @@ export class Session implements Listener {
     }
   }
 
-  private initialize(params: JsonObject): Reply {
+  private initialize(params: JsonObject, exchange: Exchange): Reply {
     if (this.revision !== undefined)
       return failure(ErrorCode.invalidRequest, 'This session is already initialized.');
     this.revision =
       LEGACY_REVISIONS.find((known) => known === params.protocolVersion) ?? LATEST_LEGACY_REVISION;
     const facets = facetsOf(asObject(params.capabilities) ?? {});
     this.caller = { ...this.caller, facets, client: clientNameOf(params.clientInfo) };
-    const { serverInfo, description } = this.endpoints.methods.catalogue.greet(this);
+    const { serverInfo, description } = this.endpoints.methods.catalogue.greet(exchange);
     return { result: { ...description, protocolVersion: this.revision, serverInfo } };
   }
 
@@ -193,24 +203,29 @@ export class Session implements Listener {
     return { result: {} };
   }
 
-  private async note(notification: RpcNotification): Promise<void> {
+  private async note(notification: RpcNotification, scope: Scope): Promise<void> {
     const { method, params } = notification;
     const { methods } = this.endpoints;
     if (method === 'notifications/cancelled') this.requests.get(writeJson(params.requestId ?? null))?.abort();
     else if (method === 'notifications/roots/list_changed')
-      methods.rootsChanged(this.exchange(new AbortController().signal));
-    else await methods.noteUnrelayed(notification, this);
+      methods.rootsChanged(this.exchange(scope, new AbortController().signal));
+    else await methods.noteUnrelayed(notification, { caller: this.caller, scope });
   }
 
-  private exchange(signal: AbortSignal, channel?: Channel, progressToken?: RequestId): Exchange {
-    const send = (text: string): boolean => channel?.send(text) || this.sendOnStream(text);
+  private exchange(
+    scope: Scope,
+    signal: AbortSignal,
+    channel?: Channel,
+    progressToken?: RequestId,
+  ): Exchange {
+    const send = (text: string): boolean => channel?.send(text) || this.sendOnStream(text, scope);
     const notify = (method: string, params: JsonObject): void => void send(notificationText(method, params));
     const currentCaller = (): Caller => this.caller;
     return {
       get caller() {
         return currentCaller();
       },
-      scope: this.scope,
+      scope,
       signal,
       notify,
       progress:
@@ -220,7 +235,7 @@ export class Session implements Listener {
       ask: async (questions, withdrawal) => {
         const either = AbortSignal.any([signal, withdrawal]);
         const asked = [...questions].map(
-          async ([key, question]) => [key, await this.questions.ask(question, send, either)] as const,
+          async ([key, question]) => [key, await this.questions.ask(question, scope, send, either)] as const,
         );
         return new Map(await Promise.all(asked));
       },

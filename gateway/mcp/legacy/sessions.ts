@@ -35,8 +35,9 @@ export class Sessions {
   /** To anyone but its user, and at any URL but its own, a session does not exist. */
   find(id: string, { principal, scope }: Visit): Session | undefined {
     const session = this.open.get(id);
-    if (session?.caller.user.id !== principal.user.id || session.scope.only !== scope.only) return undefined;
-    session.visitedBy(principal);
+    if (session?.caller.user.id !== principal.user.id) return undefined;
+    if (session.scope.base !== scope.base || session.scope.only !== scope.only) return undefined;
+    session.visitedBy(principal, scope);
     return session;
   }
 

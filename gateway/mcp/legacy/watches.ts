@@ -1,7 +1,6 @@
 import { asString, type JsonObject } from '../../../core/json/value.js';
 import type { Reply } from '../../../core/protocol/jsonrpc.js';
-import type { Watcher } from '../../../core/upstream/subscriptions.js';
-import type { Exchange } from '../../calls/exchange.js';
+import type { Exchange, Watch } from '../../calls/exchange.js';
 import type { Methods } from '../../calls/methods.js';
 import { Refusal } from '../../calls/refusal.js';
 import { MAX_SUBSCRIPTIONS } from '../visit.js';
@@ -12,7 +11,7 @@ export class Watches {
 
   constructor(
     private readonly methods: Methods,
-    private readonly deliver: Watcher,
+    private readonly deliver: Watch['deliver'],
   ) {}
 
   async start(params: JsonObject, exchange: Exchange): Promise<Reply> {

@@ -14,7 +14,8 @@ interface Paused<Call> {
 export function bindingOf(method: string, params: JsonObject, { principal, scope }: Visit): string {
   return digestOf([
     principal.user.id,
-    scope.only?.id ?? null,
+    scope.only?.id ?? scope.base,
+    scope.reach?.toSorted() ?? null,
     method,
     params.name ?? null,
     params.uri ?? null,
