@@ -2,19 +2,17 @@ import { z } from 'zod';
 import { OAUTH_MODES } from './connections.js';
 import { secureUrl } from './urls.js';
 
-const MODES_EXPECTED = `expected ${OAUTH_MODES.join(', ')}, false, or a section with "mode"`;
-
 /** RFC 6749, section 3.3. */
-const scopeSchema = z.string().regex(/^[!#-[\]-~]+$/, 'expected one scope, with no spaces or quotes');
+export const scopeSchema = z.string().regex(/^[!#-[\]-~]+$/, 'expected one scope, with no spaces or quotes');
 
 const settingsSchema = z
   .strictObject({
-    mode: z.enum(OAUTH_MODES, MODES_EXPECTED).default('per-user'),
+    mode: z.enum([...OAUTH_MODES, 'off']).default('per-user'),
     /** The provider. Naming it also allows it a private address. */
     issuer: secureUrl.optional(),
     /** Further origins of the provider's that may be private. */
     allowOrigins: z.array(secureUrl.transform((url) => new URL(url).origin)).default([]),
-    clientId: z.string('expected text; put a number in quotes').min(1).optional(),
+    clientId: z.string().min(1).optional(),
     clientSecret: z.string().min(1).optional(),
     /** Unset: those that the server asks for. */
     scopes: z.array(scopeSchema).optional(),
@@ -31,25 +29,23 @@ const settingsSchema = z
 
 export type OAuthSettings = z.output<typeof settingsSchema>;
 
-/** A mode by itself stands for a section with only that mode. False never uses OAuth. */
-export const oauthSchema = z.unknown().transform((value, context): OAuthSettings | false => {
-  if (value === false) return false;
-  const section = value === true || value === null ? {} : typeof value === 'object' ? value : { mode: value };
-  const { data, error } = settingsSchema.safeParse(section);
-  for (const issue of error?.issues ?? []) context.addIssue({ ...issue });
-  return data ?? z.NEVER;
-});
+/** A mode by itself stands for a section with only that mode. */
+export const oauthSchema = z.preprocess((value) => {
+  if (value === true || value === null) return {};
+  if (value === false) return { mode: 'off' };
+  return typeof value === 'string' ? { mode: value } : value;
+}, settingsSchema);
 
 interface RemoteEntry {
   readonly url?: string;
-  readonly oauth?: OAuthSettings | false;
+  readonly oauth?: OAuthSettings;
   readonly headers: Readonly<Record<string, string>>;
   readonly instances: string;
 }
 
 /** Why this server cannot use the OAuth settings that it has. */
 export function oauthConflictOf({ url, oauth, headers, instances }: RemoteEntry): string | undefined {
-  if (!oauth) return undefined;
+  if (!oauth || oauth.mode === 'off') return undefined;
   if (url === undefined) return 'applies only to url servers; give others their credentials in "env"';
   if (!secureUrl.safeParse(url).success) return 'tokens are sent only over https, or to loopback';
   if (Object.keys(headers).some((name) => name.toLowerCase() === 'authorization'))

@@ -14,6 +14,7 @@ interface ServerTexts {
   readonly args: readonly string[];
   readonly command?: string;
   readonly url?: string;
+  readonly oauth?: { readonly clientId?: string; readonly clientSecret?: string };
 }
 
 function referencesAt(path: readonly (string | number)[], text: string): Reference[] {
@@ -24,10 +25,12 @@ function referencesAt(path: readonly (string | number)[], text: string): Referen
   }));
 }
 
-/** The references that are filled in: those in `env` and `headers`. */
+/** The references that are filled in: those in `env` and `headers`, and an OAuth client's id and secret. */
 export function referencesOf(spec: ServerTexts): Reference[] {
-  return (['env', 'headers'] as const).flatMap((field) =>
-    Object.entries(spec[field]).flatMap(([key, text]) => referencesAt([field, key], text)),
+  const { clientId = '', clientSecret = '' } = spec.oauth ?? {};
+  const fields = { env: spec.env, headers: spec.headers, oauth: { clientId, clientSecret } };
+  return Object.entries(fields).flatMap(([field, texts]) =>
+    Object.entries(texts).flatMap(([key, text]) => referencesAt([field, key], text)),
   );
 }
 
