@@ -74,16 +74,15 @@ export class Instance {
   /** Runs `work` on an open connection whose listing has no unread change notice. */
   async use<T>(context: CallContext, work: (opened: Opened) => Promise<T>): Promise<T> {
     this.visitors.enter(context);
-    let abandoned = true;
     try {
       const { connection, live } = await this.ensureRunning(context.signal);
       const pending = live.pending(DEFINITION_KINDS);
       if (pending) await untilAborted(pending, context.signal);
       const result = await work({ connection, listing: live.current });
-      [abandoned, this.failures] = [false, 0];
+      this.failures = 0;
       return result;
     } finally {
-      this.visitors.leave(context, abandoned);
+      this.visitors.leave(context);
       this.lastUsedAt = performance.now();
       if (!this.lifetime.signal.aborted) this.idleTimer.refresh();
     }
@@ -148,6 +147,7 @@ export class Instance {
     let live: LiveListing | undefined;
     try {
       await untilAborted(sleep(this.backoffLeft()), signal);
+      this.visitors.startAfresh();
       const { connection, listing } = await this.options.open(
         {
           attribute: (needs) => this.visitors.attribute(needs),

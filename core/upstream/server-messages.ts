@@ -13,6 +13,8 @@ import { type CallContext, CHANGE_KINDS, type ConnectionEvents, LIST_CHANGE_NOTI
 import type { ServerMessages } from './rpc-client.js';
 
 const MAX_OPEN_QUESTIONS = 100;
+const UNATTRIBUTED_ADVICE =
+  'Refused a question that did not say whose call it is for. A server that asks needs "instances: per-user".';
 
 /** Routes what a server sends unasked: its questions and logs to a caller, its notices to the supervisor. */
 export class ServerMessageRouter implements ServerMessages {
@@ -36,6 +38,7 @@ export class ServerMessageRouter implements ServerMessages {
     }
     const context = known ?? this.events.attribute(facetNeededFor(request));
     if (!context) {
+      this.events.log(`[gateway] ${UNATTRIBUTED_ADVICE}`);
       const message = 'The gateway cannot tell which caller this request is meant for, so it asked nobody.';
       return this.respond(id, failure(ErrorCode.refused, message));
     }

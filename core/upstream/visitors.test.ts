@@ -6,21 +6,22 @@ const visitor = (userId, target = 'ask') => ({ userId, target, facets: ['form'] 
 
 test("on a shared process, a message is given to someone only if no other user's call could have caused it", () => {
   const calls = fc.array(
-    fc.record({
-      user: fc.constantFrom('a', 'b', 'c'),
-      fate: fc.constantFrom('running', 'answered', 'abandoned'),
-    }),
+    fc.record({ user: fc.constantFrom('a', 'b', 'c'), isRunning: fc.boolean(), restarts: fc.boolean() }),
+    { maxLength: 5 },
   );
   fc.assert(
     fc.property(calls, (history) => {
       const visitors = new Visitors(true);
-      for (const { user, fate } of history) {
+      for (const { user, isRunning, restarts } of history) {
         const context = visitor(user);
         visitors.enter(context);
-        if (fate !== 'running') visitors.leave(context, fate === 'abandoned');
+        if (restarts) visitors.startAfresh();
+        if (!isRunning) visitors.leave(context);
       }
-      const suspects = new Set(history.filter(({ fate }) => fate !== 'answered').map(({ user }) => user));
-      const isClear = suspects.size === 1 && history.some(({ fate }) => fate === 'running');
+      const lastStart = history.findLastIndex(({ restarts }) => restarts);
+      const served = history.filter(({ isRunning }, index) => isRunning || index >= lastStart);
+      const suspects = new Set(served.map(({ user }) => user));
+      const isClear = suspects.size === 1 && history.some(({ isRunning }) => isRunning);
       expect(visitors.attribute('form')?.userId).toBe(isClear ? [...suspects][0] : undefined);
     }),
     { seed: 1, numRuns: 500 },

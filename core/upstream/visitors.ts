@@ -1,17 +1,16 @@
 import type { Facet } from '../protocol/capabilities.js';
 import type { CallContext } from './connection.js';
 
-/** How long a call that we gave up on may still be running, and so still be the one that asks. */
-const ABANDONED_MS = 60_000;
-
 /**
  * Who is using one instance. Over stdio a server's log or question does not say which call caused it, so
- * this works it out. It never picks between people: where two could be meant, nobody is.
+ * this works it out. It never picks between people. A server may speak of a call long after answering it, so
+ * once a process has served two users, nobody is meant.
  */
 export class Visitors {
   /** Oldest first, each with the number of questions it got. */
   private readonly present = new Map<CallContext, number>();
-  private readonly abandonedUntil = new Map<string, number>();
+  /** Who has used the present process. Two are as many as need to be known. */
+  private readonly users = new Set<string>();
   private last: CallContext | undefined;
 
   constructor(private readonly shared: boolean) {}
@@ -22,12 +21,18 @@ export class Visitors {
 
   enter(context: CallContext): void {
     this.present.set(context, 0);
+    this.countUser(context);
     this.remember(context);
   }
 
-  leave(context: CallContext, abandoned: boolean): void {
+  leave(context: CallContext): void {
     this.present.delete(context);
-    if (abandoned && this.shared) this.abandonedUntil.set(context.userId, performance.now() + ABANDONED_MS);
+  }
+
+  /** A new process knows nothing of those who used the last one. */
+  startAfresh(): void {
+    this.users.clear();
+    for (const context of this.present.keys()) this.countUser(context);
   }
 
   /** Between calls, a private instance speaks to whoever used it last. */
@@ -39,9 +44,7 @@ export class Visitors {
     const contexts = [...this.present.keys()];
     const [first] = contexts;
     if (!first) return this.last;
-    if (contexts.some(({ userId }) => userId !== first.userId) || this.mayBeFromAnother(first.userId)) {
-      return undefined;
-    }
+    if (this.users.size > 1) return undefined;
     if (needs === undefined) return contexts.at(-1);
 
     // Servers ask soon after a call arrives, and work through calls to one tool in order.
@@ -53,11 +56,7 @@ export class Visitors {
     return chosen;
   }
 
-  private mayBeFromAnother(userId: string): boolean {
-    for (const [other, until] of this.abandonedUntil) {
-      if (until < performance.now()) this.abandonedUntil.delete(other);
-      else if (other !== userId) return true;
-    }
-    return false;
+  private countUser({ userId }: CallContext): void {
+    if (this.users.size < 2) this.users.add(userId);
   }
 }

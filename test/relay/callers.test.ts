@@ -119,19 +119,19 @@ test("a question goes to the session that asked, while the same user's other ses
   await hanging;
 });
 
-test('on a shared legacy process, a question that could be for either of two users goes to neither', async () => {
+test("on a shared legacy process, a late log or question about one user's call reaches no other user", async () => {
   const [one, other] = [await asking('one'), await asking('other')];
+  await gateway.api('POST', '/servers/shared/restart');
   expect(JSON.parse(textOf(await one.call('shared__ask'))).content.word).toBe('one');
 
-  const stop = new AbortController();
-  const hanging = other.call('shared__hang', {}, { signal: stop.signal }).catch(() => {});
-  await expect.poll(() => fixtures.shared.callsTo('hang')).toHaveLength(1);
-  expect(JSON.parse(textOf(await one.call('shared__ask'))).error.message).toContain(
-    'cannot tell which caller',
-  );
+  await one.call('shared__brood', { label: 'private to one' });
+  const { error } = JSON.parse(textOf(await other.call('shared__speak')));
+  expect(error.message).toContain('cannot tell which caller');
   expect([one.asked.length, other.asked.length]).toEqual([1, 0]);
-  stop.abort();
-  await hanging;
+  expect(JSON.stringify(other.notifications)).not.toContain('private to one');
+  const log = JSON.stringify(await gateway.api('GET', '/servers/shared/logs'));
+  expect(log).toContain('private to one');
+  expect(log).toContain('instances: per-user');
 });
 
 test('a session works only for its user, and only at its URL', async () => {
