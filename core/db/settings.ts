@@ -1,6 +1,6 @@
 import type { PrismaClient } from './generated/client.js';
 
-export type SettingKey = 'keyring' | 'signing-key-check' | 'first-start';
+export type SettingKey = 'keyring' | 'signing-key-check' | 'first-start' | 'latest-verification';
 
 type Client = Pick<PrismaClient, 'setting'>;
 

@@ -104,6 +104,11 @@ export interface Verification {
   readonly earlierCheckpoints: number;
 }
 
+/** How the latest check of the whole log came out. */
+export interface LatestVerification extends Pick<Verification, 'ok' | 'events' | 'damage'> {
+  readonly time: string;
+}
+
 export interface SinkStatus {
   readonly name: string;
   readonly delivered: number;

@@ -97,3 +97,46 @@ export interface CallCount {
   /** The allowed calls that ended in an error. */
   readonly errors: number;
 }
+
+/** Calls that have ended: those that were refused, and those that were sent and have an outcome. */
+export interface CallTotals {
+  readonly calls: number;
+  readonly denied: number;
+  readonly errors: number;
+}
+
+/** Of the calls that were sent, to within a tenth. Null where there were none. */
+export interface Latency {
+  readonly p50Ms: number | null;
+  readonly p95Ms: number | null;
+}
+
+export interface CallSummary {
+  readonly totals: CallTotals & Latency;
+  /** Oldest first, with the empty ones too. */
+  readonly intervals: readonly (CallTotals & Latency & { readonly time: string })[];
+  /** The ten busiest of each. */
+  readonly tools: readonly (CallTotals & { readonly server: string; readonly tool: string })[];
+  readonly users: readonly (CallTotals & { readonly user: string })[];
+}
+
+/** What a user may see of their own call. Payloads are for auditors and admins. */
+export type OwnCall = Pick<
+  CallRecord,
+  | 'id'
+  | 'time'
+  | 'client'
+  | 'method'
+  | 'server'
+  | 'tool'
+  | 'target'
+  | 'decision'
+  | 'reason'
+  | 'rules'
+  | 'outcome'
+  | 'durationMs'
+>;
+
+export interface OwnCallPage extends Pick<CallPage, 'nextCursor'> {
+  readonly calls: readonly OwnCall[];
+}

@@ -16,6 +16,7 @@ export type RefusalReason =
   | 'consent-used'
   | 'declined'
   | 'expired'
+  | 'erased'
   | 'cancelled'
   | 'overloaded'
   | 'unavailable'

@@ -7,6 +7,7 @@ import type { Database } from '../../core/db/database.js';
 import { storable } from '../../core/text/printable.js';
 import type { Background } from '../audit/background.js';
 import type { Evidence } from '../audit/evidence/evidence.js';
+import type { StandingCheck } from '../audit/evidence/standing-check.js';
 import { searchEvents } from '../audit/reading/event-search.js';
 import { eventQuerySchema, position } from '../audit/reading/queries.js';
 import type { Sealer } from '../audit/sealing/sealer.js';
@@ -31,12 +32,18 @@ const verifySchema = z.strictObject({
   checkpoints: z.array(z.string().max(100_000)).max(MAX_EARLIER_CHECKPOINTS).default([]),
 });
 
-export function auditRoutes(
-  database: Database,
-  sealer: Sealer,
-  evidence: Evidence,
-  background: Background,
-): ApiRoute[] {
+export interface AuditRouteOptions {
+  readonly database: Database;
+  readonly sealer: Sealer;
+  readonly evidence: Evidence;
+  readonly standingCheck: StandingCheck;
+  readonly background: Background;
+  /** Removes the copies of a person's arguments that are kept outside the log. */
+  readonly eraseElsewhere: (userId: string) => Promise<void>;
+}
+
+export function auditRoutes(options: AuditRouteOptions): ApiRoute[] {
+  const { database, sealer, evidence, standingCheck, background, eraseElsewhere } = options;
   return [
     apiRoute({
       method: 'GET',
@@ -74,8 +81,21 @@ export function auditRoutes(
       summary: 'Check the whole log in the database',
       access: READERS,
       body: verifySchema,
-      handle: ({ body: { key, checkpoints } }) =>
-        evidence.verify(key === undefined ? key : PublicKey.parse(key), checkpoints),
+      async handle({ body: { key, checkpoints } }) {
+        const result = await evidence.verify(key === undefined ? key : PublicKey.parse(key), checkpoints);
+        // A key or a checkpoint of some other log says nothing about this one.
+        const isBroughtWrong =
+          result.damage?.kind === 'signature' && (key !== undefined || checkpoints.length > 0);
+        if (!isBroughtWrong) await standingCheck.keep(result);
+        return result;
+      },
+    }),
+    apiRoute({
+      method: 'GET',
+      path: '/audit/verification',
+      summary: 'Show how the latest check of the whole log came out',
+      access: READERS,
+      handle: async () => ({ latest: await standingCheck.latest() }),
     }),
     apiRoute({
       method: 'POST',
@@ -90,7 +110,8 @@ export function auditRoutes(
       summary: "Erase the arguments and results of one user's calls",
       access: ADMINS,
       body: z.strictObject({ user: z.string().min(1).transform(storable) }),
-      handle: ({ body, principal }) => background.retention.erasePayloadsOf(body.user, principal().user),
+      handle: ({ body, principal }) =>
+        background.retention.erasePayloadsOf(body.user, principal().user, eraseElsewhere),
     }),
   ];
 }

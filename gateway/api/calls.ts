@@ -2,7 +2,14 @@ import type pg from 'pg';
 import { NotFoundError } from '../../core/model/errors.js';
 import type { CallReader } from '../audit/reading/call-reader.js';
 import { countCalls } from '../audit/reading/counts.js';
-import { callQuerySchema, changesQuerySchema, countsQuerySchema } from '../audit/reading/queries.js';
+import {
+  callQuerySchema,
+  changesQuerySchema,
+  countsQuerySchema,
+  ownCallsQuerySchema,
+  summaryQuerySchema,
+} from '../audit/reading/queries.js';
+import { summarizeCalls } from '../audit/reading/summary.js';
 import type { Sealer } from '../audit/sealing/sealer.js';
 import { type ApiRoute, apiRoute, byId, READERS } from './route.js';
 
@@ -34,6 +41,25 @@ export function callRoutes(reader: CallReader, pool: pg.Pool, sealer: Sealer): A
         await sealer.freshen();
         return countCalls(pool, query);
       },
+    }),
+    apiRoute({
+      method: 'GET',
+      path: '/calls/summary',
+      summary: 'Sum up calls, refusals, errors and latency over time, with the busiest tools and users',
+      access: READERS,
+      query: summaryQuerySchema,
+      async handle({ query }) {
+        await sealer.freshen();
+        return summarizeCalls(pool, query);
+      },
+    }),
+    apiRoute({
+      method: 'GET',
+      path: '/me/calls',
+      summary: 'List your own calls, newest first, without their arguments and results',
+      access: 'signed-in',
+      query: ownCallsQuerySchema,
+      handle: ({ query, principal }) => reader.own(query, principal().user),
     }),
     apiRoute({
       method: 'GET',

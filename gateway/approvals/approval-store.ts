@@ -96,6 +96,10 @@ export class ApprovalStore {
     return this.read({ status: { in: OPEN }, expiresAt: { lte: new Date() } });
   }
 
+  openOf(userId: string): Promise<StoredApproval[]> {
+    return this.read({ userId, status: { in: OPEN } });
+  }
+
   countOpen(userId: string): Promise<number> {
     return this.prisma.approval.count({ where: { userId, status: { in: OPEN } } });
   }

@@ -17,6 +17,7 @@ import type { Audit } from '../audit/audit.js';
 import type { Party } from '../audit/events.js';
 import type { User } from '../identity/principal.js';
 import { type ApprovalStore, type NewApproval, OPEN, type StoredApproval } from './approval-store.js';
+import { Readings } from './readings.js';
 import { mayRefuse, maySee, rulesSatisfiedBy, whoMustConsent } from './terms.js';
 
 const MAX_SWEEP_GAP_MS = 30_000;
@@ -32,12 +33,15 @@ export interface ApprovalOptions {
 /** The life of a request for consent. Emits an approval's id once a person has settled it from outside the client. */
 export class Approvals extends EventEmitter<Record<string, []>> {
   readonly store: ApprovalStore;
+  private readonly readings: Readings;
   private readonly oneAtATime = pLimit(1);
   private sweeper: NodeJS.Timeout | undefined;
 
   constructor(private readonly options: ApprovalOptions) {
     super();
     this.store = options.store;
+    this.readings = new Readings(options.audit);
+    options.audit.onErasure((userId) => this.withdrawAllOf(userId));
   }
 
   start(): void {
@@ -72,9 +76,8 @@ export class Approvals extends EventEmitter<Record<string, []>> {
   }
 
   async list(viewer: User): Promise<Approval[]> {
-    return (await this.store.pending(({ summary }) => maySee(viewer, summary))).map((row) =>
-      this.shownTo(viewer, row),
-    );
+    const pending = await this.store.pending(({ summary }) => maySee(viewer, summary));
+    return Promise.all(pending.map((row) => this.shownTo(viewer, row)));
   }
 
   async find(id: string, viewer: User): Promise<Approval> {
@@ -186,7 +189,8 @@ export class Approvals extends EventEmitter<Record<string, []>> {
     throw new NotFoundError(`There is no approval with the id ${id} that you may see.`);
   }
 
-  private shownTo(viewer: User, approval: StoredApproval): Approval {
+  private async shownTo(viewer: User, approval: StoredApproval): Promise<Approval> {
+    await this.readings.record(viewer, approval);
     const shown = this.store.shown(approval);
     const outstanding = rulesSatisfiedBy(viewer, approval.summary).filter(
       (rule) => !approval.satisfied.includes(rule),
@@ -196,6 +200,13 @@ export class Approvals extends EventEmitter<Record<string, []>> {
       mayGrant: shown.status === 'pending' && outstanding.length > 0,
       mayRefuse: OPEN.includes(shown.status) && mayRefuse(viewer, approval.summary),
     };
+  }
+
+  /** Nobody can consent to arguments that are gone. */
+  private async withdrawAllOf(userId: string): Promise<void> {
+    for (const approval of await this.store.openOf(userId)) {
+      if (await this.close(approval, 'expired', 'erased')) this.emit(approval.id);
+    }
   }
 
   private async expireOverdue(): Promise<void> {

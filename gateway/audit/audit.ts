@@ -19,6 +19,7 @@ import { EgressLog } from './egress-log.js';
 import { EventLog } from './event-log.js';
 import type { AdminChange, AuditEvent, FailedLogin, Party } from './events.js';
 import { Evidence } from './evidence/evidence.js';
+import { StandingCheck } from './evidence/standing-check.js';
 import { FailedLogins } from './failed-logins.js';
 import { Journal } from './journal.js';
 import { PayloadCipher } from './payloads.js';
@@ -53,6 +54,8 @@ export class Audit {
   private readonly reader: CallReader;
   private readonly failedLogins: FailedLogins;
   private readonly background: Background;
+  private readonly standingCheck: StandingCheck;
+  private readonly erasers: ((userId: string) => Promise<void>)[] = [];
 
   constructor(options: AuditOptions) {
     const { settings, database, keys, known, log } = options;
@@ -70,9 +73,21 @@ export class Audit {
     );
     this.reader = new CallReader(new CallSearch(pool, new CallRecords(pool, cipher)), events, sealer);
     this.background = new Background(options, sealer, events, cipher);
+    const evidence = new Evidence(pool, sealer, events, cipher);
+    const standingCheck = (this.standingCheck = new StandingCheck(database, evidence, log));
+    const eraseElsewhere = async (userId: string): Promise<void> => {
+      for (const erase of this.erasers) await erase(userId);
+    };
     this.routes = [
       ...callRoutes(this.reader, pool, sealer),
-      ...auditRoutes(database, sealer, new Evidence(pool, sealer, events, cipher), this.background),
+      ...auditRoutes({
+        database,
+        sealer,
+        evidence,
+        standingCheck,
+        background: this.background,
+        eraseElsewhere,
+      }),
     ];
   }
 
@@ -123,11 +138,18 @@ export class Audit {
     return this.reader.all(filters, reader);
   }
 
+  /** For a part that keeps arguments of its own, which must go when a person's payloads are erased. */
+  onErasure(erase: (userId: string) => Promise<void>): void {
+    this.erasers.push(erase);
+  }
+
   start(): Promise<void> {
+    this.standingCheck.start();
     return this.background.start();
   }
 
   async stop(): Promise<void> {
+    this.standingCheck.stop();
     this.failedLogins.flush();
     await settlesWithin(this.journal.drained(), STOP_DEADLINE_MS);
     await settlesWithin(this.background.stop(), STOP_DEADLINE_MS);

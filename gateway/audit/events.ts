@@ -8,7 +8,7 @@ export interface Party {
 }
 
 export interface AuditEvent {
-  readonly action: EventAction;
+  readonly action: EventAction | 'audit.read';
   readonly actor?: Party;
   readonly server?: Party;
   readonly callId?: string;

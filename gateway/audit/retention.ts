@@ -7,6 +7,7 @@ import type { EventLog } from './event-log.js';
 import type { Party } from './events.js';
 import { IS_LISTED, logSize } from './reading/stored-events.js';
 import type { Sealer } from './sealing/sealer.js';
+import { dropTalliesOfRemovedCalls } from './sealing/tallies.js';
 import { inTransaction } from './transaction.js';
 
 const DAY_MS = 86_400_000;
@@ -45,9 +46,14 @@ export class Retention {
     return { payloads, events: await this.expire('events', before, actor) };
   }
 
-  async erasePayloadsOf(name: string, actor: Party): Promise<Erased> {
+  async erasePayloadsOf(
+    name: string,
+    actor: Party,
+    eraseElsewhere: (userId: string) => Promise<void>,
+  ): Promise<Erased> {
     const user = await this.database.prisma.user.findUnique({ where: { name } });
     if (!user) throw new NotFoundError(`There is no user named ${quoted(name)}.`);
+    await eraseElsewhere(user.id);
     await this.sealer.seal();
     const erasure = {
       erased: 'payloads',
@@ -86,6 +92,7 @@ export class Retention {
       (await pool.query(`SELECT FROM audit_events WHERE ${HAS_PAYLOAD} LIMIT 1`, [from, before, '']))
         .rowCount === 1;
     const count = isDue ? await this.erase({ erased, before }, from, actor) : 0;
+    if (erased === 'events') await dropTalliesOfRemovedCalls(pool);
     const name = `retention:${erased}`;
     await prisma.auditCursor.upsert({
       where: { name },

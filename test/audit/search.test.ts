@@ -28,6 +28,7 @@ const made = Array.from({ length: COUNT }, (_, n) => ({
   ...STATES[n % 5],
   rules: ['all', `rule-${n % 9}`],
   rounds: 0,
+  durationMs: n % 5 < 2 ? n : undefined,
 }));
 
 let trail;
@@ -118,4 +119,45 @@ test('downloads that are abandoned give their connections back', async () => {
     const { pool } = trail.database;
     await expect.poll(() => pool.totalCount - pool.idleCount).toBe(0);
   }
+});
+
+test('the summary agrees with the calls that ended, and its latencies are within a tenth', async () => {
+  const span = 'since=2026-03-01T02:30:00Z&until=2026-03-01T12:00:00Z&hours=2';
+  const { totals, intervals, tools, users } = await trail.api('GET', `/calls/summary?${span}`);
+  const ended = made.filter(
+    ({ time, outcome, decision }) => time >= START + 120 * MINUTE && (outcome || decision === 'denied'),
+  );
+  const totalsOf = (calls) => ({
+    calls: calls.length,
+    denied: calls.filter(({ decision }) => decision === 'denied').length,
+    errors: calls.filter(({ outcome }) => outcome === 'error').length,
+  });
+  expect(totals).toMatchObject(totalsOf(ended));
+  expect(intervals.map(({ time }) => time.slice(11, 13))).toEqual(['02', '04', '06', '08', '10']);
+  expect(intervals[0]).toMatchObject(totalsOf(ended.filter(({ time }) => time < START + 240 * MINUTE)));
+  expect(intervals[4]).toMatchObject({ calls: 0, p50Ms: null });
+  expect(users).toContainEqual({
+    user: 'user-1',
+    ...totalsOf(ended.filter(({ actor }) => actor === 'user-1')),
+  });
+  expect(tools).toHaveLength(10);
+  const { server, tool, ...counts } = tools[0];
+  expect(counts).toEqual(totalsOf(ended.filter((call) => call.server === server && call.tool === tool)));
+
+  const durations = ended.flatMap(({ durationMs }) => durationMs ?? []);
+  for (const [stated, share] of [
+    [totals.p50Ms, 0.5],
+    [totals.p95Ms, 0.95],
+  ]) {
+    expect(Math.abs(stated / durations[Math.floor(durations.length * share)] - 1)).toBeLessThan(0.1);
+  }
+});
+
+test('a user sees their own calls with no payload, and not those of an earlier holder of their name', async () => {
+  const own = await trail.call();
+  await trail.call({ actorId: crypto.randomUUID() });
+  const { calls } = await trail.api('GET', '/me/calls');
+  expect(calls).toMatchObject([{ id: own.id, tool: 'read', outcome: 'ok' }]);
+  expect(JSON.stringify(calls)).not.toContain('/notes');
+  expect((await trail.request('GET', '/me/calls?text=notes')).statusCode).toBe(400);
 });

@@ -254,3 +254,22 @@ test('consent expires, given or not, and does not cover a changed definition', a
   expect(textOf(await patient.call('it__wipe'))).toContain('pending approval');
   expect(own.callsTo('wipe')).toEqual([]);
 });
+
+test("showing a waiting call's arguments to another person is recorded, and erasure withdraws the call", async () => {
+  const client = await gateway.connect('erased');
+  const id = approvalIn(await client.call('it__echo', { amount: 500, who: 'erased' }));
+  for (const _poll of [1, 2]) expect(await pendingOf('erased')).toHaveLength(1);
+  const { callId } = await gateway.api('GET', `/approvals/${id}`);
+  const { events } = await gateway.api('GET', `/audit/events?action=audit.read&call=${callId}`);
+  expect(events).toMatchObject([{ actor: 'admin', details: { approval: id } }]);
+
+  await gateway.api('POST', '/audit/erase', { user: 'erased' });
+  expect(await gateway.api('GET', `/approvals/${id}`)).toMatchObject({
+    status: 'expired',
+    argumentsText: null,
+  });
+  expect(await gateway.api('GET', `/calls/${callId}`)).toMatchObject({
+    reason: 'erased',
+    argumentsText: null,
+  });
+});

@@ -1,10 +1,18 @@
 import type { JsonObject } from '../../../core/json/value.js';
-import type { CallChanges, CallPage, CallRecord, CallWithResult } from '../../../core/model/calls.js';
+import type {
+  CallChanges,
+  CallPage,
+  CallRecord,
+  CallWithResult,
+  OwnCall,
+  OwnCallPage,
+} from '../../../core/model/calls.js';
 import type { EventLog } from '../event-log.js';
 import type { Party } from '../events.js';
+import { indexable } from '../sealing/call-index.js';
 import type { Sealer } from '../sealing/sealer.js';
 import type { CallSearch } from './call-search.js';
-import type { CallFilters, CallQuery, ChangesQuery } from './queries.js';
+import type { CallFilters, CallQuery, ChangesQuery, OwnCallsQuery } from './queries.js';
 
 const PAGE_SIZE = 200;
 
@@ -25,6 +33,13 @@ export class CallReader {
     if (page.calls.length > 0 || query.text !== undefined)
       await this.recordReading(reader, query, page.calls);
     return page;
+  }
+
+  /** Shows no payload, so there is no reading to record. A name may have been somebody else's before. */
+  async own(query: OwnCallsQuery, { id, name }: Party): Promise<OwnCallPage> {
+    if (query.cursor === undefined) await this.sealer.freshen();
+    const { calls, nextCursor } = await this.search.page({ ...query, actor: indexable(name) });
+    return { calls: calls.filter(({ actorId }) => actorId === id).map(ownView), nextCursor };
   }
 
   async changes(query: ChangesQuery, reader: Party): Promise<CallChanges> {
@@ -64,6 +79,12 @@ export class CallReader {
       details: { calls: calls.length, filters: describe(query), events },
     });
   }
+}
+
+function ownView(call: CallRecord): OwnCall {
+  const { id, time, client, method, server, tool, target, decision, reason, rules, outcome, durationMs } =
+    call;
+  return { id, time, client, method, server, tool, target, decision, reason, rules, outcome, durationMs };
 }
 
 /** The text that was looked for may be the very secret that someone fears was leaked. */

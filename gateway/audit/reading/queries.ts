@@ -43,6 +43,9 @@ export const callQuerySchema = callFilters.extend({
 });
 export type CallQuery = z.output<typeof callQuerySchema>;
 
+export const ownCallsQuerySchema = callQuerySchema.omit({ actor: true, text: true });
+export type OwnCallsQuery = z.output<typeof ownCallsQuerySchema>;
+
 export const changesQuerySchema = callFilters.extend({ from: position.optional() });
 export type ChangesQuery = z.output<typeof changesQuerySchema>;
 
@@ -50,6 +53,13 @@ export const countsQuerySchema = indexedFilters.extend({
   interval: z.enum(['minute', 'hour', 'day']).default('hour'),
 });
 export type CountsQuery = z.output<typeof countsQuerySchema>;
+
+export const summaryQuerySchema = z.strictObject({
+  since: time,
+  until: time,
+  hours: z.coerce.number().int().min(1).max(168).default(1),
+});
+export type SummaryQuery = z.output<typeof summaryQuerySchema>;
 
 export const eventQuerySchema = z.strictObject({
   action: z.enum(LISTED_ACTIONS).optional(),

@@ -3,6 +3,7 @@ import type { Decision, Outcome } from '../../../core/model/calls.js';
 import { shorten, storable } from '../../../core/text/printable.js';
 import { MAX_NAME_LENGTH } from '../redaction/excerpt.js';
 import type { Queryable } from '../transaction.js';
+import { Tallies } from './tallies.js';
 
 const CALL_ID = /"action":"call\.[a-z]+","call":"([\da-f-]{36})"/;
 
@@ -72,11 +73,16 @@ export async function indexCalls(
     const id = callIdIn(leaf);
     if (id !== undefined) positionsOf.set(id, [...(positionsOf.get(id) ?? []), firstPosition + offset]);
   }
+  const tallies = new Tallies();
   const rows = [...positionsOf.values()].flatMap((positions) => {
     const latest = (positions.at(-1) ?? 0) - firstPosition;
     const leaf = parsePart<CallLeaf>(leaves[latest] ?? null);
     const names = parsePart<CallDetails>(details[latest] ?? null);
-    return leaf && names ? [indexedCall(leaf, names, positions)] : [];
+    if (!leaf || !names) return [];
+    const row = indexedCall(leaf, names, positions);
+    tallies.count(leaf, row);
+    return [row];
   });
   if (rows.length > 0) await client.query(UPSERT, [JSON.stringify(rows)]);
+  await tallies.save(client);
 }

@@ -65,6 +65,19 @@ CREATE TABLE "calls" (
     CONSTRAINT "calls_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "call_tallies" (
+    "kind" TEXT NOT NULL,
+    "hour" TIMESTAMPTZ(0) NOT NULL,
+    "server" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "calls" INTEGER NOT NULL,
+    "denied" INTEGER NOT NULL,
+    "errors" INTEGER NOT NULL,
+
+    CONSTRAINT "call_tallies_pkey" PRIMARY KEY ("kind","hour","server","name")
+);
+
 -- CreateIndex
 CREATE INDEX "audit_checkpoints_time_idx" ON "audit_checkpoints"("time");
 
@@ -79,6 +92,9 @@ CREATE INDEX "calls_server_time_idx" ON "calls"("server", "time");
 
 -- CreateIndex
 CREATE INDEX "calls_tool_time_idx" ON "calls"("tool", "time");
+
+-- CreateIndex
+CREATE INDEX "calls_server_tool_time_idx" ON "calls"("server", "tool", "time");
 
 -- CreateIndex
 CREATE INDEX "calls_session_time_idx" ON "calls"("session", "time");
