@@ -6,6 +6,7 @@ import { sandboxSettingsSchema } from '../model/sandbox.js';
 import { scannerSettingsSchema } from '../model/scan.js';
 import { webUrl } from '../model/urls.js';
 import { serverNameSchema, serverSpecSchema } from '../model/server.js';
+import { signInSettingsSchema } from '../model/sign-in.js';
 
 export interface ListenAddress {
   readonly host: string;
@@ -48,6 +49,7 @@ export const configSchema = z.strictObject({
   insecureHttp: z.boolean().default(false),
   /** Web pages, other than the console, that may send requests. */
   allowedOrigins: z.array(webUrl.transform((url) => new URL(url).origin)).default([]),
+  signIn: signInSettingsSchema.prefault({}),
   limits: limitsSchema.prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   servers: z.record(serverNameSchema, serverSpecSchema).default({}),
