@@ -4,6 +4,7 @@ import { notificationsSchema } from '../model/notifications.js';
 import { policySchema } from '../model/policy.js';
 import { sandboxSettingsSchema } from '../model/sandbox.js';
 import { scannerSettingsSchema } from '../model/scan.js';
+import { tlsSchema, trustedProxiesSchema } from '../model/transport.js';
 import { webUrl } from '../model/urls.js';
 import { serverNameSchema, serverSpecSchema } from '../model/server.js';
 import { signInSettingsSchema } from '../model/sign-in.js';
@@ -46,6 +47,8 @@ export const configSchema = z.strictObject({
     .refine((url) => new URL(url).href === `${new URL(url).origin}/`, 'expected a URL with no path')
     .transform((url) => new URL(url).origin)
     .optional(),
+  tls: tlsSchema.optional(),
+  trustedProxies: trustedProxiesSchema,
   insecureHttp: z.boolean().default(false),
   /** Web pages, other than the console, that may send requests. */
   allowedOrigins: z.array(webUrl.transform((url) => new URL(url).origin)).default([]),

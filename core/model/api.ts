@@ -15,8 +15,11 @@ export interface SignedInUser {
   readonly roles: readonly Role[];
 }
 
-/** `ready` means that its tools are known and it can be called, even while no process runs. */
-export type ServerState = 'installing' | 'starting' | 'ready' | 'failed';
+/**
+ * `ready` means that its tools are known and it can be called, even while no process runs.
+ * An `unconnected` one lists them only once somebody has connected an account.
+ */
+export type ServerState = 'installing' | 'starting' | 'unconnected' | 'ready' | 'failed';
 
 export interface ServerStatus {
   readonly id: string;

@@ -18,6 +18,7 @@ export const EVENT_ACTIONS = [
   'server.started',
   'server.stopped',
   'server.failed',
+  'connection.expired',
   'alert.raised',
   'pin.accepted',
 ] as const;
@@ -42,6 +43,8 @@ export const CHANGE_ACTIONS = [
   'server.rescan',
   'server.grants',
   'server.classes',
+  'connection.add',
+  'connection.remove',
   'secret.set',
   'secret.remove',
   'master-key.rotate',

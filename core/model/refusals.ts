@@ -19,5 +19,6 @@ export type RefusalReason =
   | 'erased'
   | 'cancelled'
   | 'overloaded'
+  | 'not-connected'
   | 'unavailable'
   | 'fault';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { payloadModeSchema } from './audit.js';
 import { egressGrantSchema } from './egress.js';
+import { oauthConflictOf, oauthSchema } from './oauth-settings.js';
 import { RISK_CLASSES } from './policy.js';
 import { strayReferencesOf } from './references.js';
 
@@ -86,6 +87,10 @@ const serverFields = z.strictObject({
       scalarText.refine((text) => !/[\r\n]/.test(text), 'must not contain a line break'),
     )
     .default({}),
+  /** Unset: per user, if a server that is given no headers turns out to demand it. */
+  oauth: oauthSchema.optional(),
+  /** Holds a url that a stranger chose to public addresses. */
+  reach: z.literal('public').optional(),
   mounts: z.array(mountSchema).default([]),
   egress: z.array(egressGrantSchema).default([]),
   limits: limitsSchema.prefault({}),
@@ -114,6 +119,7 @@ function misplacedKeys(spec: ServerSpec): [key: keyof ServerSpec, reason: string
   const remote = spec.url !== undefined;
   const confined = !remote && spec.sandbox !== 'none';
   const packaged = spec.npm !== undefined || spec.pypi !== undefined;
+  const oauthConflict = oauthConflictOf(spec);
   const checks: [keyof ServerSpec, misplaced: boolean, reason: string][] = [
     ['args', remote && spec.args.length > 0, 'a url server takes no arguments'],
     ['env', remote && Object.keys(spec.env).length > 0, 'a url server has no environment; use "headers"'],
@@ -122,6 +128,8 @@ function misplacedKeys(spec: ServerSpec): [key: keyof ServerSpec, reason: string
       !remote && !spec.http && Object.keys(spec.headers).length > 0,
       'only a server that speaks HTTP takes headers; use "env"',
     ],
+    ['oauth', oauthConflict !== undefined, oauthConflict ?? ''],
+    ['reach', !remote && spec.reach !== undefined, 'applies only to url servers'],
     ['mounts', !confined && spec.mounts.length > 0, 'only a sandboxed server has mounts'],
     ['egress', !confined && spec.egress.length > 0, 'only a sandboxed server has an egress list'],
     [
