@@ -1,10 +1,27 @@
 import { HttpError } from 'react-admin';
 import type { ApiError } from '../../core/model/api.js';
+import type { FieldProblem } from '../../core/model/field-error.js';
 
 const DEADLINE_SECONDS = 30;
 
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof HttpError && error.status === status;
+}
+
+/** The fields that the gateway found fault with, if it named any. */
+export function problemsOf(error: unknown): readonly FieldProblem[] {
+  return (error instanceof HttpError && error.body?.fields) || [];
+}
+
+/** A path with a query, which leaves out what has no value. */
+export function withQuery(
+  path: string,
+  query: Readonly<Record<string, string | number | boolean | null | undefined>>,
+): string {
+  const given = Object.entries(query)
+    .map(([key, value]) => [key, String(value ?? '').trim()])
+    .filter(([, value]) => value !== '');
+  return given.length === 0 ? path : `${path}?${new URLSearchParams(given)}`;
 }
 
 async function refusalOf(response: Response): Promise<HttpError> {
@@ -13,6 +30,7 @@ async function refusalOf(response: Response): Promise<HttpError> {
   return new HttpError(
     body?.error?.message ?? `The gateway answered with HTTP ${response.status}.`,
     response.status,
+    body?.error,
   );
 }
 
@@ -36,11 +54,12 @@ async function send(method: string, path: string, body?: object): Promise<Respon
 }
 
 export async function request<Answer>(
-  method: 'GET' | 'POST' | 'PUT',
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE',
   path: string,
   body?: object,
 ): Promise<Answer> {
-  return (await send(method, path, body)).json();
+  const response = await send(method, path, body);
+  return response.status === 204 ? (undefined as Answer) : response.json();
 }
 
 export async function remove(path: string): Promise<void> {

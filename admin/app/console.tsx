@@ -1,13 +1,12 @@
 import type { ReactElement } from 'react';
 import { Admin, CustomRoutes, reactRouterProvider, Resource, type AuthProvider } from 'react-admin';
-import { alerts } from '../alerts/index.js';
 import { dataProvider } from '../api/data-provider.js';
-import { approvals } from '../approvals/index.js';
-import { calls } from '../calls/index.js';
-import { servers } from '../servers/index.js';
 import { SIGN_IN_PATH } from '../session/auth-provider.js';
 import { SignInPage } from '../session/sign-in-page.js';
+import type { Area } from './area.js';
+import { NAVIGATION } from './areas.js';
 import { AccessDenied, Home, Loading, NotFound } from './fallback-pages.js';
+import { GuardedPage } from './guarded-page.js';
 import { Shell } from './shell.js';
 import { darkTheme, lightTheme } from './theme.js';
 
@@ -16,6 +15,23 @@ const { Route } = reactRouterProvider;
 interface Props {
   readonly authProvider: AuthProvider;
   readonly signInFailure: string | null;
+}
+
+function resourceOf({ name, audience, pages }: Area): ReactElement {
+  return (
+    <Resource key={name} name={name}>
+      <>
+        {Object.entries(pages).map(([path, page]) => (
+          <Route
+            key={path}
+            path={path}
+            element={<GuardedPage key={`${name}/${path}`} page={page} audience={page.audience ?? audience} />}
+          />
+        ))}
+        <Route path="*" element={<NotFound />} />
+      </>
+    </Resource>
+  );
 }
 
 export function Console({ authProvider, signInFailure }: Props): ReactElement {
@@ -35,10 +51,7 @@ export function Console({ authProvider, signInFailure }: Props): ReactElement {
       catchAll={NotFound}
       accessDenied={AccessDenied}
     >
-      <Resource {...servers} />
-      <Resource {...approvals} />
-      <Resource {...alerts} />
-      <Resource {...calls} />
+      {Object.values(NAVIGATION).flat().map(resourceOf)}
       <CustomRoutes noLayout>
         <Route path={SIGN_IN_PATH} element={signInPage} />
       </CustomRoutes>

@@ -1,12 +1,14 @@
 import { Button, Card, LinearProgress } from '@mui/material';
 import type { ReactElement } from 'react';
-import { LinkBase, Navigate, useCanAccess } from 'react-admin';
+import { LinkBase, Navigate } from 'react-admin';
 import { EmptyState } from '../components/empty-state.js';
 import { Page } from '../components/page.js';
+import { admits, READERS, useRoles, type Audience } from './roles.js';
 
 export function Home(): ReactElement {
-  const { canAccess, isPending } = useCanAccess({ resource: 'servers', action: 'list' });
-  return isPending ? <Loading /> : <Navigate to={canAccess ? '/servers' : '/approvals'} replace />;
+  const roles = useRoles();
+  if (roles === undefined) return <Loading />;
+  return <Navigate to={admits(READERS, roles) ? '/servers' : '/approvals'} replace />;
 }
 
 export function Loading(): ReactElement {
@@ -32,12 +34,27 @@ export function NotFound(): ReactElement {
   );
 }
 
-export function AccessDenied(): ReactElement {
+export function Broken(): ReactElement {
+  return (
+    <Page title="This page did not open">
+      <Card>
+        <EmptyState
+          title="The console may be out of date"
+          action={<Button onClick={() => window.location.reload()}>Load it again</Button>}
+        >
+          That happens after the gateway has been upgraded, and while it cannot be reached.
+        </EmptyState>
+      </Card>
+    </Page>
+  );
+}
+
+export function AccessDenied({ audience = READERS }: { audience?: Audience }): ReactElement {
   return (
     <Page title="No access">
       <Card>
         <EmptyState title="Your role cannot open this page">
-          Servers, alerts and calls are open to admins and auditors. An admin can give you one of those roles.
+          It needs the {[audience].flat().join(' or ')} role, which an admin can give you.
         </EmptyState>
       </Card>
     </Page>

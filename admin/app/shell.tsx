@@ -1,82 +1,71 @@
-import { Box, ListItemButton, Stack } from '@mui/material';
-import type { ReactElement, ReactNode } from 'react';
-import {
-  CanAccess,
-  LinkBase,
-  useLocation,
-  useResourceDefinitions,
-  type ResourceDefinition,
-} from 'react-admin';
+import MenuIcon from '@mui/icons-material/Menu';
+import { Box, Drawer, IconButton, Stack } from '@mui/material';
+import { useState, type ReactElement, type ReactNode } from 'react';
 import { Brand } from '../components/brand.js';
+import { useIsNarrow } from '../components/use-is-narrow.js';
 import { Account } from '../session/account.js';
+import { Navigation } from './navigation.js';
 
-/** A column at the side on a wide screen, and a bar across the top on a narrow one. */
-const SIDEBAR = {
-  display: 'grid',
-  gridTemplate: {
-    xs: '"brand account" "nav nav" / auto minmax(0, 1fr)',
-    md: '"brand" "nav" 1fr "account" / minmax(0, 1fr)',
-  },
-  gap: { xs: 1, md: 2 },
-  p: 1.5,
-  flex: 'none',
-  width: { md: 224 },
-  height: { md: '100dvh' },
-  position: { md: 'sticky' },
-  top: 0,
-  bgcolor: 'background.paper',
-  border: '0 solid',
-  borderColor: 'divider',
-  borderBottomWidth: { xs: 1, md: 0 },
-  borderRightWidth: { md: 1 },
-};
+const COLUMN = { width: 232, height: '100dvh', gap: 2.5, p: 1.5, bgcolor: 'background.paper' };
 
-function NavigationItem({
-  resource: { name, icon: Icon, options },
-}: {
-  resource: ResourceDefinition;
-}): ReactElement {
-  const selected = useLocation().pathname.split('/')[1] === name;
+function BrandAndNavigation(): ReactElement {
   return (
-    <ListItemButton
-      component={LinkBase}
-      to={`/${name}`}
-      selected={selected}
-      aria-current={selected ? 'page' : undefined}
+    <>
+      <Box sx={{ px: 1, pt: 1.5 }}>
+        <Brand />
+      </Box>
+      <Navigation />
+    </>
+  );
+}
+
+function Sidebar(): ReactElement {
+  return (
+    <Stack
+      component="header"
+      sx={{ ...COLUMN, flex: 'none', position: 'sticky', top: 0, borderRight: 1, borderColor: 'divider' }}
+    >
+      <BrandAndNavigation />
+      <Account />
+    </Stack>
+  );
+}
+
+function TopBar(): ReactElement {
+  const [open, setOpen] = useState(false);
+  return (
+    <Stack
+      component="header"
+      direction="row"
       sx={{
-        flex: 'none',
-        gap: 1.25,
-        px: { xs: 1.25, sm: 1.5 },
-        borderRadius: 1,
-        fontWeight: 600,
-        color: selected ? 'primary.main' : 'text.secondary',
+        alignItems: 'center',
+        gap: 0.5,
+        p: 1,
+        bgcolor: 'background.paper',
+        borderBottom: 1,
+        borderColor: 'divider',
       }}
     >
-      <Icon fontSize="small" sx={{ display: { xs: 'none', sm: 'block' } }} />
-      {options?.label}
-    </ListItemButton>
+      <IconButton aria-label="Menu" aria-expanded={open} onClick={() => setOpen(true)}>
+        <MenuIcon />
+      </IconButton>
+      <Brand />
+      <Box sx={{ flex: 1, minWidth: 0 }}>
+        <Account />
+      </Box>
+      <Drawer open={open} onClose={() => setOpen(false)} slotProps={{ paper: { 'aria-label': 'Menu' } }}>
+        <Stack sx={COLUMN} onClick={() => setOpen(false)}>
+          <BrandAndNavigation />
+        </Stack>
+      </Drawer>
+    </Stack>
   );
 }
 
 export function Shell({ children }: { children: ReactNode }): ReactElement {
-  const resources = Object.values(useResourceDefinitions());
   return (
     <Stack direction={{ md: 'row' }} sx={{ minHeight: '100dvh' }}>
-      <Box component="header" sx={SIDEBAR}>
-        <Box sx={{ gridArea: 'brand', alignSelf: 'center', px: { xs: 0.5, md: 1 }, pt: { md: 1.5 } }}>
-          <Brand />
-        </Box>
-        <Stack component="nav" direction={{ xs: 'row', md: 'column' }} sx={{ gridArea: 'nav', gap: 0.5 }}>
-          {resources.map((resource) => (
-            <CanAccess key={resource.name} resource={resource.name} action="list">
-              <NavigationItem resource={resource} />
-            </CanAccess>
-          ))}
-        </Stack>
-        <Box sx={{ gridArea: 'account' }}>
-          <Account />
-        </Box>
-      </Box>
+      {useIsNarrow() ? <TopBar /> : <Sidebar />}
       <Box
         component="main"
         sx={{ flex: 1, minWidth: 0, width: '100%', maxWidth: 1280, mx: 'auto', p: { xs: 2, md: 4 } }}

@@ -32,7 +32,10 @@ function themeOf(palette: PaletteOptions): ThemeOptions {
       },
       MuiTextField: { defaultProps: { variant: 'outlined', size: 'small', margin: 'none', fullWidth: true } },
       MuiOutlinedInput: { styleOverrides: { root: { backgroundColor: palette.background?.paper } } },
+      MuiFormHelperText: { styleOverrides: { root: { marginInline: 2, fontSize: '0.8125rem' } } },
+      MuiPaper: { styleOverrides: { root: { backgroundImage: 'none' } } },
       MuiLink: { defaultProps: { underline: 'hover' } },
+      MuiToggleButton: { styleOverrides: { root: { color: palette.text?.secondary } } },
       MuiTableCell: {
         styleOverrides: {
           root: {

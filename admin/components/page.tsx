@@ -15,8 +15,11 @@ export function Page({ title, summary, parent, action, children }: Props): React
   return (
     <Stack sx={{ gap: 2.5 }}>
       <title>{`${title} · Gatehouse`}</title>
-      <Stack direction="row" sx={{ alignItems: 'flex-end', justifyContent: 'space-between', gap: 2 }}>
-        <Box sx={{ minWidth: 0, overflowWrap: 'anywhere' }}>
+      <Stack
+        direction="row"
+        sx={{ flexWrap: 'wrap', alignItems: 'flex-end', justifyContent: 'space-between', gap: 2 }}
+      >
+        <Box sx={{ flex: '1 1 12rem', minWidth: 0, overflowWrap: 'anywhere' }}>
           {parent && (
             <Link
               component={LinkBase}
@@ -33,7 +36,11 @@ export function Page({ title, summary, parent, action, children }: Props): React
             {summary}
           </Typography>
         </Box>
-        <Box sx={{ flex: 'none' }}>{action}</Box>
+        {action && (
+          <Stack direction="row" sx={{ flexWrap: 'wrap', alignItems: 'center', gap: 1 }}>
+            {action}
+          </Stack>
+        )}
       </Stack>
       {children}
     </Stack>

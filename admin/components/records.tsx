@@ -1,7 +1,8 @@
-import { Box, Card, ListItemButton, useMediaQuery } from '@mui/material';
+import { Box, Card, ListItemButton } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
 import { DataTable, LinkBase, useListContext, type RaRecord } from 'react-admin';
 import { LoadState } from './load-state.js';
+import { useIsNarrow } from './use-is-narrow.js';
 
 interface Props<Item> {
   readonly pathOf: (item: Item) => string;
@@ -20,7 +21,7 @@ export function Records<Item extends RaRecord>({
   children,
 }: Props<Item>): ReactElement {
   const { data, error, isPending } = useListContext<Item>();
-  const narrow = useMediaQuery((theme) => theme.breakpoints.down('md'), { noSsr: true });
+  const narrow = useIsNarrow();
 
   function body(items: Item[]): ReactNode {
     if (items.length === 0) return empty;

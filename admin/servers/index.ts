@@ -1,12 +1,14 @@
 import ServersIcon from '@mui/icons-material/DnsOutlined';
-import type { ResourceProps } from 'react-admin';
-import { ServerList } from './server-list.js';
-import { ServerPage } from './server-page.js';
+import { page, type Area } from '../app/area.js';
+import { READERS } from '../app/roles.js';
 
-export const servers: ResourceProps = {
+export const servers: Area = {
   name: 'servers',
-  options: { label: 'Servers' },
+  label: 'Servers',
   icon: ServersIcon,
-  list: ServerList,
-  show: ServerPage,
+  audience: READERS,
+  pages: {
+    '': page(() => import('./server-list.js'), 'ServerList'),
+    ':id/show': page(() => import('./server-page.js'), 'ServerPage'),
+  },
 };

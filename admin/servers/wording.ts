@@ -7,6 +7,7 @@ import type { Status } from '../components/status-chip.js';
 export const STATES: Record<ServerState, Status> = {
   installing: { label: 'Installing', tone: 'info' },
   starting: { label: 'Starting', tone: 'info' },
+  unconnected: { label: 'Not connected', tone: 'warning' },
   ready: { label: 'Ready', tone: 'success' },
   failed: { label: 'Failed', tone: 'error' },
 };

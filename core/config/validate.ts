@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../model/errors.js';
+import { FieldError } from '../model/field-error.js';
 import { printable, quoted } from '../text/printable.js';
 import { nearest } from '../text/suggest.js';
 
@@ -51,7 +51,9 @@ export function validate<T>(schema: z.ZodType<T>, input: unknown): Validation<T>
 export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
   const checked = validate(schema, input);
   if (checked.ok) return checked.value;
-  throw new InputError(checked.problems.slice(0, 10).map(problemText).join('\n'));
+  throw new FieldError(
+    ...checked.problems.slice(0, 10).map(({ path, message }) => ({ path: keyPathText(path), message })),
+  );
 }
 
 export function problemText({ path, message }: Problem): string {

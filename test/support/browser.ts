@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import axe from 'axe-core';
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 
@@ -81,3 +82,24 @@ export const textOf = (locator: Locator) => async () =>
 export const mainText = (page: Page) => textOf(page.getByRole('main'));
 export const sectionText = (page: Page, name: string) => textOf(page.getByRole('region', { name }));
 export const widthOf = (page: Page) => page.evaluate('document.documentElement.scrollWidth');
+
+/** Transitions are off, or axe would measure colours on their way from one theme to the other. */
+const SERIOUS_VIOLATIONS = `(async () => {
+  document.head.appendChild(document.createElement('style')).textContent = '* { transition: none !important }';
+  const { violations } = await axe.run({ resultTypes: ['violations'] });
+  return violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => [id, html, failureSummary].join(' ')));
+})()`;
+
+/** What axe finds serious or critical on the page as it stands, in the light theme and in the dark. */
+export async function expectAccessible(page: Page): Promise<void> {
+  if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme });
+    await page
+      .getByRole('button', { name: `Use the ${colorScheme} theme`, includeHidden: true })
+      .waitFor({ state: 'detached' });
+    expect(await page.evaluate(SERIOUS_VIOLATIONS), `${page.url()} in the ${colorScheme} theme`).toEqual([]);
+  }
+}

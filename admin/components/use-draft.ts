@@ -1,0 +1,38 @@
+import { useState } from 'react';
+import { useGetIdentity } from 'react-admin';
+
+function stored<Value>(key: string): Value | null {
+  try {
+    return JSON.parse(sessionStorage.getItem(key) ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+function store(key: string, value: unknown): void {
+  try {
+    if (value === null) sessionStorage.removeItem(key);
+    else sessionStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // With storage off or full, the draft lasts as long as its page.
+  }
+}
+
+/**
+ * What someone has typed and not yet saved, or null. It outlives a visit to another page, a reload and a new
+ * sign-in, until it is set to null or the tab closes. Browsers write it to disk, so keep secrets out of it.
+ */
+export function useDraft<Value>(
+  name: string,
+): [draft: Value | null, setDraft: (draft: Value | null) => void] {
+  const key = `gatehouse.draft.${useGetIdentity().identity?.id}.${name}`;
+  const [state, setState] = useState(() => ({ key, draft: stored<Value>(key) }));
+  if (state.key !== key) setState({ key, draft: stored<Value>(key) });
+  return [
+    state.draft,
+    (draft) => {
+      store(key, draft);
+      setState({ key, draft });
+    },
+  ];
+}
