@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { crawlerSettingsSchema, sourcesSettingsSchema, tokenReference } from './crawl.js';
 import type { LintReport } from './lint.js';
 import type { QualityScore, SafetyScore } from './scores.js';
 import type { Source } from './server.js';
@@ -11,10 +12,6 @@ const endpoint = z.string('expected a URL, or "off"').superRefine((text, context
   const [issue] = text === 'off' ? [] : (secureUrl.safeParse(text).error?.issues ?? []);
   if (issue) context.addIssue({ code: 'custom', message: `${issue.message}, or "off"` });
 });
-
-const tokenReference = z
-  .string()
-  .regex(/^\$\{env:[A-Za-z_]\w*\}$/, 'expected ${env:NAME}, so that the token stays out of this file');
 
 const startTestSettingsSchema = z.strictObject({
   /** Whether the servers that this gateway runs are tested. */
@@ -46,6 +43,8 @@ export const scannerSettingsSchema = z.strictObject({
   tokens: z.strictObject({ github: tokenReference }).partial().prefault({}),
   rescanHours: z.number().positive().max(8760).default(24),
   startTest: startTestSettingsSchema.prefault({}),
+  sources: sourcesSettingsSchema.default({}),
+  crawler: crawlerSettingsSchema.prefault({}),
 });
 
 export type ScannerSettings = z.output<typeof scannerSettingsSchema>;
