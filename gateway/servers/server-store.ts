@@ -1,4 +1,4 @@
-import type { PrismaClient, Server as Row } from '../../core/db/generated/client.js';
+import type { Prisma, PrismaClient, Server as Row } from '../../core/db/generated/client.js';
 import { parseJson } from '../../core/json/parse.js';
 import { digestOf, writeJson } from '../../core/json/write.js';
 import { ConflictError } from '../../core/model/errors.js';
@@ -15,6 +15,7 @@ import type { Survey } from './survey.js';
 /** A server with what earlier runs learned of it, as far as that still applies to its entry. */
 export interface StoredServer extends ServerDefinition {
   readonly managedBy: 'config' | 'api';
+  readonly isEnabled: boolean;
   readonly grants: readonly string[];
   readonly installation?: Installation;
   readonly classes: ReadonlyMap<string, GivenClass>;
@@ -48,14 +49,34 @@ export class ServerStore {
    * A name that the config file once used is free again, but its id and all that binds to it are not inherited.
    * Its egress list is stored as grants, which can be changed later.
    */
-  async add(name: string, spec: ServerSpec): Promise<StoredServer> {
+  async add(name: string, spec: ServerSpec, enabled = true): Promise<StoredServer> {
     const [, row] = await this.prisma.$transaction([
       this.prisma.server.deleteMany({ where: { name, active: false } }),
       this.prisma.server.create({
-        data: { name, managedBy: 'api', spec: JSON.stringify({ ...spec, egress: [] }), grants: spec.egress },
+        data: { name, managedBy: 'api', enabled, ...columnsOf(spec) },
       }),
     ]);
-    return restore(row, { ...spec, egress: [] });
+    return restoreOwn(row);
+  }
+
+  /** A server that is managed by API. */
+  async read(id: string): Promise<StoredServer> {
+    return restoreOwn(await this.prisma.server.findUniqueOrThrow({ where: { id } }));
+  }
+
+  async revisionOf(id: string): Promise<number> {
+    const row = await this.prisma.server.findUnique({ where: { id }, select: { revision: true } });
+    return row?.revision ?? 0;
+  }
+
+  /** False where the entry is no longer at that revision. */
+  async saveEntry(id: string, spec: ServerSpec, revision: number): Promise<boolean> {
+    const data = { ...columnsOf(spec), revision: revision + 1 };
+    return (await this.prisma.server.updateMany({ where: { id, revision }, data })).count > 0;
+  }
+
+  saveEnabled(id: string, enabled: boolean): Promise<void> {
+    return this.update(id, { enabled });
   }
 
   async remove(id: string): Promise<void> {
@@ -75,12 +96,20 @@ export class ServerStore {
   }
 
   saveGrants(id: string, grants: readonly string[]): Promise<void> {
-    return this.update(id, { grants: [...grants] });
+    return this.update(id, { grants: [...grants], revision: { increment: 1 } });
   }
 
-  private async update(id: string, data: Partial<Row>): Promise<void> {
+  private async update(id: string, data: Prisma.ServerUpdateManyMutationInput): Promise<void> {
     await this.prisma.server.updateMany({ where: { id }, data });
   }
+}
+
+function columnsOf(spec: ServerSpec): Pick<Row, 'spec' | 'grants'> {
+  return { spec: JSON.stringify({ ...spec, egress: [] }), grants: spec.egress };
+}
+
+function restoreOwn(row: Row): StoredServer {
+  return restore(row, JSON.parse(row.spec ?? 'null'));
 }
 
 function restore(row: Row, entry: unknown): StoredServer {
@@ -92,6 +121,7 @@ function restore(row: Row, entry: unknown): StoredServer {
     name: row.name,
     spec,
     managedBy: row.managedBy === 'api' ? 'api' : 'config',
+    isEnabled: row.enabled,
     grants: row.grants,
     installation: sameSource && row.installation ? (JSON.parse(row.installation) as Installation) : undefined,
     classes: new Map(JSON.parse(row.classes) as [string, GivenClass][]),

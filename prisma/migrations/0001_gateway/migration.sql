@@ -45,6 +45,8 @@ CREATE TABLE "servers" (
     "name" TEXT NOT NULL,
     "managed_by" TEXT NOT NULL,
     "active" BOOLEAN NOT NULL DEFAULT true,
+    "enabled" BOOLEAN NOT NULL DEFAULT true,
+    "revision" INTEGER NOT NULL DEFAULT 1,
     "spec" TEXT,
     "source" TEXT,
     "installation" TEXT,
