@@ -1,4 +1,4 @@
-import { ocsfOfCall } from '../core/audit/ocsf.js';
+import { CALL_FORMATS } from '../core/records/call-formats.js';
 import type { CallRecord } from '../core/model/calls.js';
 import { shorten } from '../core/text/printable.js';
 import type { Layout } from './audit/print-records.js';
@@ -29,50 +29,6 @@ export const CALL_LAYOUT: Layout<CallRecord> = {
     ARGUMENTS: ({ argumentsText, argumentsState }) =>
       argumentsText === null ? ABSENT[argumentsState] : shorten(argumentsText, 60),
   },
-  csvColumns: [
-    'id',
-    'time',
-    'actor',
-    'client',
-    'session',
-    'method',
-    'server',
-    'tool',
-    'target',
-    'decision',
-    'reason',
-    'rules',
-    'effect',
-    'policyVersion',
-    'monitored',
-    'confirmedBy',
-    'approvedBy',
-    'approvalId',
-    'fingerprint',
-    'sourceDigest',
-    'safetyScore',
-    'traceId',
-    'outcome',
-    'durationMs',
-    'argumentsBytes',
-    'resultBytes',
-    'argumentsState',
-    'arguments',
-  ],
-  csvRow: (call) => ({
-    ...call,
-    rules: call.rules.join(' '),
-    monitored: call.monitored.join(' '),
-    approvedBy: call.approvedBy.join(' '),
-    arguments: call.argumentsText,
-  }),
-  json: jsonOf,
-  ocsf: ocsfOfCall,
+  ...CALL_FORMATS,
   whenEmpty: 'No calls match.',
 };
-
-/** The arguments are set in as the text that was sent, so that large numbers keep their digits. */
-function jsonOf({ argumentsText, ...call }: CallRecord): string {
-  const args = call.argumentsTruncated ? JSON.stringify(argumentsText) : (argumentsText ?? 'null');
-  return `${JSON.stringify(call).slice(0, -1)},"arguments":${args.replaceAll(/[\t\r\n]/g, ' ')}}`;
-}

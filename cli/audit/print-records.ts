@@ -1,15 +1,11 @@
-import { stringify } from 'csv-stringify/sync';
+import { csvOf, jsonLineOf, type RecordFormats } from '../../core/records/formats.js';
 import { printable } from '../../core/text/printable.js';
 import { type Columns, formatTable, note, print } from '../output.js';
 import type { Format } from './options.js';
 
 /** How one kind of record looks in each format. */
-export interface Layout<Item> {
+export interface Layout<Item> extends RecordFormats<Item> {
   readonly table: Columns<Item>;
-  readonly csvColumns: readonly string[];
-  csvRow(item: Item): object;
-  json(item: Item): string;
-  ocsf(item: Item): object;
   readonly whenEmpty: string;
 }
 
@@ -19,8 +15,7 @@ export async function printRecords<Item>(
   format: Format | 'json',
   layout: Layout<Item>,
 ): Promise<void> {
-  const jsonOf = (item: Item): string =>
-    printable(format === 'ocsf' ? JSON.stringify(layout.ocsf(item)) : layout.json(item));
+  const jsonOf = (item: Item): string => jsonLineOf(item, format === 'ocsf', layout);
   const table = new GrowingTable(layout.table);
   let count = 0;
   for await (const items of afterFirstAnswer(
@@ -49,22 +44,6 @@ async function* afterFirstAnswer<Page>(
     unprinted = undefined;
     yield page;
   }
-}
-
-function csvOf<Item>(items: readonly Item[], layout: Layout<Item>): string {
-  // A spreadsheet trims a cell before it looks for a formula.
-  const asText = (text: string): string => printable(text).replace(/^(?=\s+[=+@-])/, "'");
-  return stringify(
-    items.map((item) => layout.csvRow(item)),
-    {
-      columns: layout.csvColumns,
-      cast: { string: asText, boolean: String },
-      // Where the list separator is a semicolon, one inside a value would otherwise start a cell.
-      quoted_match: ';',
-      escape_formulas: true,
-      eof: false,
-    },
-  );
 }
 
 /** A table that is printed in parts. Its heading is repeated only where a column has had to widen. */

@@ -13,6 +13,22 @@ const FOREIGN_SYNTAX: readonly (readonly [RegExp, string])[] = [
   [/(?<=^ {0,200}|[:,-])\u00A0/m, 'this is a no-break space, as copied from a web page; use a plain one'],
 ];
 
+export interface PlacedProblem extends Problem {
+  /** Both count from 1. */
+  readonly line: number;
+  readonly column: number;
+}
+
+/** Its message has a line for each problem. An editor can use the places themselves. */
+export class SourceError extends InputError {
+  constructor(
+    name: string,
+    readonly problems: readonly PlacedProblem[],
+  ) {
+    super(problems.map((found) => `${name}:${found.line}:${found.column}: ${problemText(found)}`).join('\n'));
+  }
+}
+
 /** A YAML or JSON text that can say on which line each of its problems lies. */
 export class YamlSource {
   readonly document: Document;
@@ -28,12 +44,12 @@ export class YamlSource {
     if (!error) return;
     for (const [sign, advice] of FOREIGN_SYNTAX) {
       const found = sign.exec(text);
-      if (found) throw new InputError(`${this.position(found.index)}: ${advice}`);
+      if (found) throw this.errorAt(found.index, advice);
     }
     const key = /^"?([^\s:"]{1,80})/.exec(text.slice(error.pos[0]))?.[1] ?? '';
     const message =
       error.code === 'DUPLICATE_KEY' ? `the key "${key}" appears twice; keep one` : error.message;
-    throw new InputError(`${this.position(error.pos[0])}: ${printable(message)}`);
+    throw this.errorAt(error.pos[0], printable(message));
   }
 
   read<T>(schema: z.ZodType<T>): T {
@@ -43,12 +59,12 @@ export class YamlSource {
   }
 
   errorFor(problems: readonly Problem[]): InputError {
-    const lines = problems
+    const placed = problems
       .map((problem) => ({ problem, offset: this.offsetOf(problem.path) }))
       .sort((a, b) => a.offset - b.offset)
       .slice(0, MAX_PROBLEMS_SHOWN)
-      .map(({ problem, offset }) => `${this.position(offset)}: ${problemText(problem)}`);
-    return new InputError(lines.join('\n'));
+      .map(({ problem, offset }) => this.placed(offset, problem));
+    return new SourceError(this.name, placed);
   }
 
   private value(): unknown {
@@ -59,9 +75,13 @@ export class YamlSource {
     }
   }
 
-  private position(offset: number): string {
+  private errorAt(offset: number, message: string): SourceError {
+    return new SourceError(this.name, [this.placed(offset, { path: [], message })]);
+  }
+
+  private placed(offset: number, { path, message }: Problem): PlacedProblem {
     const { line, col } = this.lines.linePos(offset);
-    return `${this.name}:${Math.max(line, 1)}:${col}`;
+    return { path, message, line: Math.max(line, 1), column: col };
   }
 
   /** Where the key is written or, for one that is missing, the nearest key above it. */

@@ -1,9 +1,12 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Logger } from 'pino';
 import type { Dispatcher } from 'undici';
 import { backoffMs } from '../../core/async/backoff.js';
 import type { Delivery, PrismaClient } from '../../core/db/generated/client.js';
 import { codeOf, messageOf, OperatorError } from '../../core/model/errors.js';
 import type { NotificationTopic, Webhook } from '../../core/model/notifications.js';
+import type { Backlog } from '../../core/model/targets.js';
 import { secureUrl } from '../../core/model/urls.js';
 import type { SecretStore } from '../../core/secrets/secret-store.js';
 import { bodyOf, signatureHeaders } from './webhook.js';
@@ -14,6 +17,8 @@ const MAX_ATTEMPTS = 36;
 const MAX_WAIT_MS = 3_600_000;
 const MAX_WAITING_PER_WEBHOOK = 10_000;
 const DATABASE_RETRY_MS = 5000;
+
+type Message = Pick<Delivery, 'id' | 'target' | 'body'>;
 
 export interface NotifierOptions {
   readonly webhooks: Readonly<Record<string, Webhook>>;
@@ -29,11 +34,50 @@ export class Notifier {
   private readonly running = new Map<string, Promise<void>>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly lifetime = new AbortController();
+  private readonly problems = new Map<string, string>();
+  private webhooks: ReadonlyMap<string, Webhook>;
+  private hasStarted = false;
 
-  constructor(private readonly options: NotifierOptions) {}
+  constructor(private readonly options: NotifierOptions) {
+    this.webhooks = new Map(Object.entries(options.webhooks));
+  }
 
   start(): void {
-    for (const name of Object.keys(this.options.webhooks)) this.wake(name);
+    this.hasStarted = true;
+    for (const name of this.webhooks.keys()) this.wake(name);
+  }
+
+  /** What waits for a webhook whose settings have changed is tried at once. */
+  async use(webhooks: Readonly<Record<string, Webhook>>): Promise<void> {
+    const changed = Object.keys(webhooks).filter(
+      (name) => !isDeepStrictEqual(webhooks[name], this.webhooks.get(name)),
+    );
+    this.webhooks = new Map(Object.entries(webhooks));
+    if (!this.hasStarted) return;
+    const where = { target: { in: changed } };
+    await this.options.prisma.delivery.updateMany({ where, data: { dueAt: new Date() } });
+    for (const name of changed) {
+      this.problems.delete(name);
+      this.wake(name);
+    }
+  }
+
+  async forget(target: string): Promise<void> {
+    this.problems.delete(target);
+    await this.options.prisma.delivery.deleteMany({ where: { target } });
+  }
+
+  async backlog(target: string): Promise<Backlog> {
+    const waiting = await this.options.prisma.delivery.count({ where: { target } });
+    return { waiting, error: this.problems.get(target) ?? null };
+  }
+
+  /** Sends a message now, and only once. Returns what went wrong, if anything did. */
+  test(target: string): Promise<string | undefined> {
+    const text = 'This is a test. Notifications from Gatehouse arrive here.';
+    const notice = { type: 'test', text, data: {}, link: this.options.consoleLink('/targets') };
+    const body = bodyOf(notice, this.webhooks.get(target)?.format ?? 'generic', new Date());
+    return this.attempt({ id: randomUUID(), target, body });
   }
 
   /** Never rejects, and never waits for a webhook. */
@@ -44,8 +88,8 @@ export class Notifier {
     page: string,
     data: object,
   ): Promise<void> {
-    const { webhooks, prisma, consoleLink, log } = this.options;
-    for (const [target, { topics, format }] of Object.entries(webhooks)) {
+    const { prisma, consoleLink, log } = this.options;
+    for (const [target, { topics, format }] of this.webhooks) {
       if (!topics.includes(topic)) continue;
       try {
         if ((await prisma.delivery.count({ where: { target } })) >= MAX_WAITING_PER_WEBHOOK)
@@ -82,16 +126,12 @@ export class Notifier {
   /** Returns how long until the next one is due. */
   private async deliverDue(target: string): Promise<number | undefined> {
     const { prisma, log } = this.options;
-    while (!this.lifetime.signal.aborted) {
+    while (!this.lifetime.signal.aborted && this.webhooks.has(target)) {
       const next = await prisma.delivery.findFirst({ where: { target }, orderBy: { dueAt: 'asc' } });
       if (!next) return undefined;
       if (next.dueAt > new Date()) return next.dueAt.getTime() - Date.now();
 
-      const problem = await this.post(next).catch((error: unknown) =>
-        error instanceof OperatorError
-          ? error.message
-          : `it cannot be reached (${codeOf(error) ?? 'no answer'})`,
-      );
+      const problem = await this.attempt(next);
       const attempts = next.attempts + 1;
       if (problem) log.warn({ webhook: target, attempts }, `A notification was not delivered: ${problem}`);
       const where = { id: next.id };
@@ -103,13 +143,22 @@ export class Notifier {
     return undefined;
   }
 
+  private async attempt(message: Message): Promise<string | undefined> {
+    const problem = await this.post(message).catch((error: unknown) =>
+      error instanceof OperatorError
+        ? error.message
+        : `it cannot be reached (${codeOf(error) ?? 'no answer'})`,
+    );
+    if (problem) this.problems.set(message.target, problem);
+    else this.problems.delete(message.target);
+    return problem;
+  }
+
   /** Returns what went wrong, if anything did. Redirects are not followed. */
-  private async post({ id, target, body }: Delivery): Promise<string | undefined> {
-    const { webhooks, secrets, dispatcher } = this.options;
-    const { url = '', secret } = secrets.fill({
-      url: webhooks[target]?.url ?? '',
-      secret: webhooks[target]?.secret ?? '',
-    });
+  private async post({ id, target, body }: Message): Promise<string | undefined> {
+    const { secrets, dispatcher } = this.options;
+    const webhook = this.webhooks.get(target);
+    const { url = '', secret } = secrets.fill({ url: webhook?.url ?? '', secret: webhook?.secret ?? '' });
     if (!secureUrl.safeParse(url).success) return 'its URL is not an https URL';
     const { origin, pathname, search } = new URL(url);
     const response = await (

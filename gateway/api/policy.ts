@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { exceptionSchema } from '../../core/model/policy.js';
 import type { PolicyStore } from '../policy/policy-store.js';
 import { withException } from '../policy/text.js';
+import { policyDraftRoutes } from './policy-drafts.js';
 import { ADMINS, type ApiRoute, apiRoute, READERS } from './route.js';
 
 const version = z.coerce
@@ -16,6 +17,7 @@ export const policyText = { text: z.string(), name: z.string().max(1000).default
 
 export function policyRoutes(policies: PolicyStore): ApiRoute[] {
   return [
+    ...policyDraftRoutes(policies),
     apiRoute({
       method: 'GET',
       path: '/policy',

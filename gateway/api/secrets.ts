@@ -1,10 +1,13 @@
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import type { JsonObject } from '../../core/json/value.js';
-import type { SecretSummary } from '../../core/model/api.js';
+import { ConflictError } from '../../core/model/errors.js';
+import type { SecretUse } from '../../core/model/targets.js';
 import type { Keys } from '../../core/secrets/keys.js';
 import type { SecretStore } from '../../core/secrets/secret-store.js';
 import type { Audit } from '../audit/audit.js';
 import type { ServerRegistry } from '../servers/registry.js';
+import type { Targets } from '../targets/targets.js';
 import { ADMINS, type ApiRoute, apiRoute } from './route.js';
 
 /** Linux passes at most 128 KiB in one environment variable. */
@@ -28,7 +31,22 @@ export function secretRoutes(
   keys: Keys,
   registry: ServerRegistry,
   audit: Audit,
+  targets?: Targets,
 ): ApiRoute[] {
+  const oneAtATime = pLimit(1);
+  const checkUnchanged = (name: string, seen: string | null | undefined): void => {
+    const updatedAt =
+      secrets
+        .list()
+        .find((secret) => secret.name === name)
+        ?.updatedAt.toISOString() ?? null;
+    if (seen === undefined || seen === updatedAt) return;
+    throw new ConflictError(
+      seen === null
+        ? `There is already a secret named "${name}".`
+        : `Someone has changed "${name}" since you opened it.`,
+    );
+  };
   const onRecord = (name: string): JsonObject => ({
     name,
     isSet: secrets.list().some((secret) => secret.name === name),
@@ -40,11 +58,12 @@ export function secretRoutes(
       path: '/secrets',
       summary: 'List the names of the stored secrets',
       access: ADMINS,
-      handle: (): SecretSummary[] =>
+      handle: (): SecretUse[] =>
         secrets.list().map(({ name, updatedAt }) => ({
           name,
           updatedAt: updatedAt.toISOString(),
           usedBy: usersOf(name),
+          usedByTargets: targets?.usingSecret(name) ?? [],
         })),
     }),
     apiRoute({
@@ -53,14 +72,23 @@ export function secretRoutes(
       summary: 'Store a secret, and restart the servers that use it',
       access: ADMINS,
       params: bySecretName,
-      body: z.strictObject({ value: valueSchema }),
+      body: z.strictObject({
+        value: valueSchema,
+        /** The `updatedAt` of the value to replace, or null for a new secret. If it differs, the answer is 409. */
+        replaces: z.iso.datetime().nullable().optional(),
+      }),
       async handle({ params, body, principal }) {
-        const change = {
-          actor: principal().user,
-          before: onRecord(params.name),
-          after: { name: params.name, isSet: true },
-        };
-        await audit.change({ action: 'secret.set', ...change }, () => secrets.set(params.name, body.value));
+        await oneAtATime(() => {
+          checkUnchanged(params.name, body.replaces);
+          const change = {
+            actor: principal().user,
+            before: onRecord(params.name),
+            after: { name: params.name, isSet: true },
+          };
+          return audit.change({ action: 'secret.set', ...change }, () =>
+            secrets.set(params.name, body.value),
+          );
+        });
         await Promise.all(registry.usingSecret(params.name).map((server) => server.restart()));
         return { name: params.name, usedBy: usersOf(params.name) };
       },
@@ -89,7 +117,7 @@ export function secretRoutes(
       async handle({ principal }) {
         const change = { actor: principal().user, before: undefined, after: undefined };
         await audit.change({ action: 'master-key.rotate', ...change }, () => keys.rotateMaster());
-        await secrets.reseal();
+        await Promise.all([secrets.reseal(), targets?.reseal()]);
       },
     }),
   ];

@@ -9,6 +9,8 @@ import { repeat } from './repeat.js';
 import { Retention } from './retention.js';
 import type { Sealer } from './sealing/sealer.js';
 import type { CheckpointPublisher } from './sinks/checkpoint-publisher.js';
+import { RunningSinks } from './sinks/running-sinks.js';
+import type { SinkParts } from './sinks/sink.js';
 
 /** For events that a crashed replica left pending, and for a sealing that failed. */
 const SWEEP_MS = 2000;
@@ -17,25 +19,44 @@ const RETENTION_MS = 3_600_000;
 /** What the trail does by itself: sealing, expiry, delivery to sinks and the publishing of checkpoints. */
 export class Background {
   readonly retention: Retention;
+  readonly sinks: RunningSinks;
   private readonly stopping = new AbortController();
   private readonly loops: Promise<void>[] = [];
+  private readonly parts: SinkParts;
   private publisher: CheckpointPublisher | undefined;
 
   constructor(
     private readonly options: AuditOptions,
     private readonly sealer: Sealer,
-    private readonly events: EventLog,
-    private readonly cipher: PayloadCipher,
+    events: EventLog,
+    cipher: PayloadCipher,
   ) {
     setMaxListeners(0, this.stopping.signal);
-    this.retention = new Retention(options.database, options.settings, events, sealer, this.stopping.signal);
+    const { database, settings, known } = options;
+    const redact = (text: string): string => known.redact(text);
+    this.parts = {
+      ...options,
+      pool: database.pool,
+      redact,
+      cipher,
+      events,
+      origin: sealer.key.publicKey.name,
+    };
+    const sinks = (this.sinks = new RunningSinks(settings.sinks, this.parts));
+    // Retention waits for the sinks, and they come and go while it runs.
+    const current = {
+      ...settings,
+      get sinks() {
+        return sinks.settings;
+      },
+    };
+    this.retention = new Retention(database, current, events, sealer, this.stopping.signal);
   }
 
   async start(): Promise<void> {
-    const { settings, database, known, log } = this.options;
+    const { settings, log } = this.options;
     const { signal } = this.stopping;
     const { publicKey: key } = this.sealer.key;
-    const parts = { ...this.options, pool: database.pool, redact: (text: string) => known.redact(text) };
 
     this.every(SWEEP_MS, async () => this.sealer.sealSoon());
     this.every(RETENTION_MS, () =>
@@ -44,19 +65,13 @@ export class Background {
           log.error(`Audit retention failed, and will be tried again: ${messageOf(error)}`);
       }),
     );
-    for (const [name, sinkSettings] of Object.entries(settings.sinks)) {
-      const { Sink } = await import('./sinks/sink.js');
-      const sink = new Sink(name, sinkSettings, {
-        ...parts,
-        cipher: this.cipher,
-        events: this.events,
-        origin: key.name,
-      });
-      this.loops.push(repeat(signal, () => sink.step(signal)));
-    }
+    await this.sinks.start();
     if (settings.checkpoints.file ?? settings.checkpoints.url) {
       const { CheckpointPublisher } = await import('./sinks/checkpoint-publisher.js');
-      const publisher = (this.publisher = new CheckpointPublisher(settings.checkpoints, { ...parts, key }));
+      const publisher = (this.publisher = new CheckpointPublisher(settings.checkpoints, {
+        ...this.parts,
+        key,
+      }));
       this.every(settings.checkpoints.everySeconds * 1000, () => publisher.publish(signal));
     }
   }
@@ -64,7 +79,7 @@ export class Background {
   /** Seals what is pending and publishes that last checkpoint. */
   async stop(): Promise<void> {
     this.stopping.abort();
-    await Promise.all([this.sealer.seal(), ...this.loops]);
+    await Promise.all([this.sealer.seal(), this.sinks.stop(), ...this.loops]);
     await this.publisher?.publish(new AbortController().signal);
   }
 
@@ -73,7 +88,7 @@ export class Background {
     const checkpoint = await this.sealer.checkpoint();
     const events = readCheckpoint(checkpoint)?.size ?? 0;
     const cursors = await this.options.database.prisma.auditCursor.findMany();
-    const sinks = Object.keys(this.options.settings.sinks).map((name) => {
+    const sinks = Object.keys(this.sinks.settings).map((name) => {
       const cursor = cursors.find((row) => row.name === `sink:${name}`);
       const delivered = Number(cursor?.position ?? 0);
       return { name, delivered, behind: Math.max(events - delivered, 0), error: cursor?.error ?? null };

@@ -18,6 +18,11 @@ export function syslogFrame({ event, json, isWarning }: Message, host: string): 
   return `${line.length} ${line}`;
 }
 
+/** The config file names a file, and the API holds the text itself. */
+async function pemOf(ca: string): Promise<string | Buffer> {
+  return ca.includes('-----BEGIN ') ? ca : readFile(ca);
+}
+
 /**
  * Syslog has no acknowledgement. So each batch has its own connection, and counts as delivered once the
  * receiver has closed its side in good order: one that dies with bytes unread resets it instead.
@@ -31,7 +36,7 @@ export async function sendSyslog(
   const [host, port] = [address.hostname.replace(/^\[|\]$/g, ''), Number(address.port)];
   const socket =
     address.protocol === 'tls:'
-      ? connectTls({ host, port, servername: isIP(host) ? undefined : host, ca: ca && (await readFile(ca)) })
+      ? connectTls({ host, port, servername: isIP(host) ? undefined : host, ca: ca && (await pemOf(ca)) })
       : connect({ host, port });
   const own = hostname();
   addAbortSignal(signal, socket).resume();
