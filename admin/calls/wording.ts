@@ -42,6 +42,7 @@ const REASONS: Record<RefusalReason, string> = {
   expired: 'Consent expired',
   cancelled: 'Cancelled before sending',
   overloaded: 'Too many calls at once',
+  'not-connected': 'No account was connected',
   unavailable: 'The server was unavailable',
   fault: 'A fault in the gateway',
 };
