@@ -40,6 +40,7 @@ const REASONS: Record<RefusalReason, string> = {
   'consent-used': 'Its consent was already used',
   declined: 'A person refused it',
   expired: 'Consent expired',
+  erased: 'Its arguments were erased while it waited',
   cancelled: 'Cancelled before sending',
   overloaded: 'Too many calls at once',
   'not-connected': 'No account was connected',

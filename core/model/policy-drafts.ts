@@ -12,6 +12,4 @@ export interface DraftCheck {
   readonly problems: readonly PolicyProblem[];
   /** In the order in which they are written. Null where there are problems. */
   readonly rules: readonly Rule[] | null;
-  /** From the version in force, as a unified diff. */
-  readonly diff: string;
 }

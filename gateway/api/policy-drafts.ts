@@ -2,21 +2,20 @@ import { z } from 'zod';
 import { policySchema } from '../../core/model/policy.js';
 import { checkDraft, checkRule } from '../policy/draft.js';
 import { withRule } from '../policy/edit-rule.js';
-import type { PolicyStore } from '../policy/policy-store.js';
 import { readPolicy } from '../policy/text.js';
 import { type ApiRoute, apiRoute, READERS } from './route.js';
 
 /** These work on a text that the caller holds. Nothing is saved. */
-export function policyDraftRoutes(policies: PolicyStore): ApiRoute[] {
+export function policyDraftRoutes(): ApiRoute[] {
   return [
     apiRoute({
       method: 'POST',
       path: '/policy/check',
       summary:
-        "List a draft's problems by line and column, its rules, and how it differs from the policy in force",
+        "List a draft's problems by line and column, or else its rules",
       access: READERS,
       body: z.strictObject({ text: z.string() }),
-      handle: ({ body }) => checkDraft(body.text, policies.active),
+      handle: ({ body }) => checkDraft(body.text),
     }),
     apiRoute({
       method: 'POST',

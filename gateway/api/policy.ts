@@ -17,7 +17,7 @@ export const policyText = { text: z.string(), name: z.string().max(1000).default
 
 export function policyRoutes(policies: PolicyStore): ApiRoute[] {
   return [
-    ...policyDraftRoutes(policies),
+    ...policyDraftRoutes(),
     apiRoute({
       method: 'GET',
       path: '/policy',

@@ -1,21 +1,21 @@
 import { problemText } from '../../core/config/validate.js';
 import { SourceError, YamlSource } from '../../core/config/yaml-source.js';
 import { InputError } from '../../core/model/errors.js';
+import { FieldError } from '../../core/model/field-error.js';
 import type { DraftCheck } from '../../core/model/policy-drafts.js';
 import { policySchema, type Rule } from '../../core/model/policy.js';
 import { compilePolicy, PolicyError } from './compile.js';
-import type { ActivePolicy } from './policy-store.js';
-import { diffOf, readPolicy } from './text.js';
+import { readPolicy } from './text.js';
 
 /** In the order in which they are written. */
 export function rulesOf(text: string): Rule[] {
   return new YamlSource('policy', text).read(policySchema).rules;
 }
 
-export function checkDraft(draft: string, active: ActivePolicy): DraftCheck {
+export function checkDraft(draft: string): DraftCheck {
   try {
     const { text } = readPolicy('policy', draft);
-    return { problems: [], rules: rulesOf(text), diff: diffOf(active, 'draft', text) };
+    return { problems: [], rules: rulesOf(text) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const found =
@@ -27,17 +27,18 @@ export function checkDraft(draft: string, active: ActivePolicy): DraftCheck {
       column: problem.column,
       message: problemText(problem),
     }));
-    return { problems, rules: null, diff: diffOf(active, 'draft', draft) };
+    return { problems, rules: null };
   }
 }
 
 /** What the schema cannot tell of one rule. `replaced` is the id of the rule whose place it takes. */
 export function checkRule(rule: Rule, text: string, replaced: string): void {
   if (rule.id !== replaced && rulesOf(text).some(({ id }) => id === rule.id))
-    throw new InputError(`rule.id: another rule has the id "${rule.id}"`);
+    throw new FieldError({ path: 'rule.id', message: `another rule has the id "${rule.id}"` });
   try {
     compilePolicy({ rules: [rule] });
   } catch (error) {
-    throw error instanceof PolicyError ? new InputError(`rule.when: ${error.problems[0]?.message}`) : error;
+    if (!(error instanceof PolicyError)) throw error;
+ throw new FieldError(...error.problems.map(({ message }) => ({ path: 'rule.when', message })));
   }
 }

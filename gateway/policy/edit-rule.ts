@@ -6,7 +6,9 @@ import { InputError, NotFoundError } from '../../core/model/errors.js';
 import type { Rule } from '../../core/model/policy.js';
 import { quoted } from '../../core/text/printable.js';
 import { rulesOf } from './draft.js';
-import { DIFF_DEADLINE_MS, STYLE } from './text.js';
+import { STYLE } from './text.js';
+
+const DIFF_DEADLINE_MS = 1000;
 
 /**
  * The policy's text with the rule `id` replaced, or removed if `given` is null. Where no rule has that id, it is added.

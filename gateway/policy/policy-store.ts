@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { createTwoFilesPatch } from 'diff';
 import pLimit from 'p-limit';
 import type { PolicyVersion as Row, PrismaClient } from '../../core/db/generated/client.js';
 import { ConflictError, NotFoundError } from '../../core/model/errors.js';
@@ -8,10 +9,11 @@ import type { Audit } from '../audit/audit.js';
 import type { Party } from '../audit/events.js';
 import { endOf, type Policy } from './compile.js';
 import { STARTER_POLICY } from './starter.js';
-import { diffOf, readPolicy, type ReadPolicy } from './text.js';
+import { readPolicy, type ReadPolicy } from './text.js';
 
 const MAX_HISTORY = 200;
 const MAX_TIMER_MS = 2 ** 31 - 1;
+const DIFF_DEADLINE_MS = 1000;
 
 export interface ActivePolicy extends ReadPolicy {
   readonly version: number;
@@ -139,6 +141,10 @@ function nextExpiry(policy: Policy, now: number): number {
 }
 
 function shown({ version, author, comment, createdAt, text }: Row, previous: Row | undefined): PolicyVersion {
-  const diff = diffOf(previous ?? { version: 0, text: '' }, `version ${version}`, text);
+  const names = [`version ${previous?.version ?? 0}`, `version ${version}`] as const;
+  const patch = createTwoFilesPatch(...names, previous?.text ?? '', text, undefined, undefined, {
+    timeout: DIFF_DEADLINE_MS,
+  });
+  const diff = patch?.replace(/^=+\n/, '') ?? 'The two versions differ too much to be compared.';
   return { version, author, comment, createdAt: createdAt.toISOString(), text, diff };
 }

@@ -1,4 +1,3 @@
-import { createTwoFilesPatch } from 'diff';
 import { isMap, isSeq, stringify } from 'yaml';
 import { z } from 'zod';
 import { configSchema } from '../../core/config/schema.js';
@@ -10,7 +9,6 @@ import { nearest } from '../../core/text/suggest.js';
 import { compilePolicy, type Policy, PolicyError } from './compile.js';
 
 export const STYLE = { lineWidth: 0, flowCollectionPadding: false };
-export const DIFF_DEADLINE_MS = 1000;
 
 export interface ReadPolicy {
   readonly policy: Policy;
@@ -46,22 +44,6 @@ function compileAt(
       error.problems.map(({ path, message }) => ({ path: [...prefix, ...path], message })),
     );
   }
-}
-
-/** A unified diff from a version to a text, which is called `name`. */
-export function diffOf(before: { version: number; text: string }, name: string, text: string): string {
-  const patch = createTwoFilesPatch(
-    `version ${before.version}`,
-    name,
-    before.text,
-    text,
-    undefined,
-    undefined,
-    {
-      timeout: DIFF_DEADLINE_MS,
-    },
-  );
-  return patch?.replace(/^=+\n/, '') ?? 'The two versions differ too much to be compared.';
 }
 
 /** The policy's text with one more exception on a rule, and its comments kept. */

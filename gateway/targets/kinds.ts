@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import type { z } from 'zod';
 import { auditSettingsSchema } from '../../core/model/audit.js';
-import { InputError } from '../../core/model/errors.js';
+import { FieldError } from '../../core/model/field-error.js';
 import { notificationsSchema } from '../../core/model/notifications.js';
 import type { TargetKind, TargetSettings } from '../../core/model/targets.js';
 import { REDACTED } from '../../core/secrets/known-secrets.js';
@@ -33,13 +33,13 @@ function shownUrl({ url, format }: { url: string; format: string }): string {
 function completedUrl(sent: string, stored: { url: string; format: string } | undefined): string {
   if (stored && sent === shownUrl(stored)) return stored.url;
   if (sent.includes(REDACTED))
-    throw new InputError('settings.url: part of it is hidden; enter the whole URL');
+    throw new FieldError({ path: 'settings.url', message: 'part of it is hidden; enter the whole URL' });
   return sent;
 }
 
 function completedValue(field: string, sent: string, stored: string | undefined): string {
   if (sent !== REDACTED) return sent;
-  if (stored === undefined) throw new InputError(`settings.${field}: enter the value again`);
+  if (stored === undefined) throw new FieldError({ path: `settings.${field}`, message: 'enter the value again' });
   return stored;
 }
 
@@ -55,7 +55,7 @@ function checkCertificate(text: string): void {
   try {
     new X509Certificate(text);
   } catch {
-    throw new InputError('settings.ca: expected a certificate, starting with -----BEGIN CERTIFICATE-----');
+    throw new FieldError({ path: 'settings.ca', message: 'expected a certificate, starting with -----BEGIN CERTIFICATE-----' });
   }
 }
 
@@ -74,7 +74,7 @@ export const KINDS: { readonly [Kind in TargetKind]: KindRules<TargetSettings[Ki
     completed(sent, stored) {
       const url = completedUrl(sent.url, stored);
       if (stored && url !== sent.url && shownUrl({ ...sent, url }) !== sent.url)
-        throw new InputError('settings.url: enter it again, since the format has changed');
+        throw new FieldError({ path: 'settings.url', message: 'enter it again, since the format has changed' });
       return { ...sent, url, secret: sent.secret && completedValue('secret', sent.secret, stored?.secret) };
     },
   },
