@@ -1,12 +1,14 @@
 import CallsIcon from '@mui/icons-material/SwapHoriz';
-import type { ResourceProps } from 'react-admin';
-import { CallList } from './call-list.js';
-import { CallDetailsPage } from './call-page.js';
+import { page, type Area } from '../app/area.js';
+import { READERS } from '../app/roles.js';
 
-export const calls: ResourceProps = {
+export const calls: Area = {
   name: 'calls',
-  options: { label: 'Calls' },
+  label: 'Calls',
   icon: CallsIcon,
-  list: CallList,
-  show: CallDetailsPage,
+  audience: READERS,
+  pages: {
+    '': page(() => import('./call-list.js'), 'CallList'),
+    ':id/show': page(() => import('./call-page.js'), 'CallDetailsPage'),
+  },
 };

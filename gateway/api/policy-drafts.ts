@@ -11,8 +11,7 @@ export function policyDraftRoutes(): ApiRoute[] {
     apiRoute({
       method: 'POST',
       path: '/policy/check',
-      summary:
-        "List a draft's problems by line and column, or else its rules",
+      summary: "List a draft's problems by line and column, or else its rules",
       access: READERS,
       body: z.strictObject({ text: z.string() }),
       handle: ({ body }) => checkDraft(body.text),

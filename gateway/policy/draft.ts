@@ -39,6 +39,6 @@ export function checkRule(rule: Rule, text: string, replaced: string): void {
     compilePolicy({ rules: [rule] });
   } catch (error) {
     if (!(error instanceof PolicyError)) throw error;
- throw new FieldError(...error.problems.map(({ message }) => ({ path: 'rule.when', message })));
+    throw new FieldError(...error.problems.map(({ message }) => ({ path: 'rule.when', message })));
   }
 }

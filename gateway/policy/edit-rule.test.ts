@@ -93,7 +93,7 @@ test('whatever the layout and the values, the edited text reads as the rules tha
       const edited = withRule(text, rules[index]?.id ?? '', wanted);
       expect(rulesOf(edited)).toEqual(rules.toSpliced(index, 1, wanted));
       const comments = /# (Reviewed each quarter|the base|Money needs)/g;
- expect(edited.match(comments)).toEqual(text.match(comments));
+      expect(edited.match(comments)).toEqual(text.match(comments));
     }),
     { seed: 10, numRuns: 150 },
   );

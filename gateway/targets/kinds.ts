@@ -39,7 +39,8 @@ function completedUrl(sent: string, stored: { url: string; format: string } | un
 
 function completedValue(field: string, sent: string, stored: string | undefined): string {
   if (sent !== REDACTED) return sent;
-  if (stored === undefined) throw new FieldError({ path: `settings.${field}`, message: 'enter the value again' });
+  if (stored === undefined)
+    throw new FieldError({ path: `settings.${field}`, message: 'enter the value again' });
   return stored;
 }
 
@@ -55,7 +56,10 @@ function checkCertificate(text: string): void {
   try {
     new X509Certificate(text);
   } catch {
-    throw new FieldError({ path: 'settings.ca', message: 'expected a certificate, starting with -----BEGIN CERTIFICATE-----' });
+    throw new FieldError({
+      path: 'settings.ca',
+      message: 'expected a certificate, starting with -----BEGIN CERTIFICATE-----',
+    });
   }
 }
 
@@ -74,7 +78,10 @@ export const KINDS: { readonly [Kind in TargetKind]: KindRules<TargetSettings[Ki
     completed(sent, stored) {
       const url = completedUrl(sent.url, stored);
       if (stored && url !== sent.url && shownUrl({ ...sent, url }) !== sent.url)
-        throw new FieldError({ path: 'settings.url', message: 'enter it again, since the format has changed' });
+        throw new FieldError({
+          path: 'settings.url',
+          message: 'enter it again, since the format has changed',
+        });
       return { ...sent, url, secret: sent.secret && completedValue('secret', sent.secret, stored?.secret) };
     },
   },
