@@ -48,6 +48,17 @@ describe('in the database', () => {
     expect(await trail.verify({ key, checkpoints: [checkpoint] })).toMatchObject({ ok: true, events: 14 });
   });
 
+  test('the latest verification is kept, and a wrong key does not mark the log as damaged', async () => {
+    const latest = async () => (await trail.api('GET', '/audit/verification')).latest;
+    expect(await latest()).toMatchObject({ ok: true, events: 12 });
+    await trail.verify({ key: OTHER_KEY.publicKey.text });
+    expect((await latest()).ok).toBe(true);
+    await tamper(trail.url, "UPDATE audit_events SET details = '{}' WHERE position = 5");
+    await trail.verify();
+    await restart();
+    expect(await latest()).toMatchObject({ ok: false, damage: { kind: 'edited', position: 5 } });
+  });
+
   test.each([
     "UPDATE audit_events SET details = '{}' WHERE position = 5",
     'UPDATE audit_events SET payload = NULL',

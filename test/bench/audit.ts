@@ -10,6 +10,7 @@ import { openTrail } from '../audit/harness.js';
 import { query, startDatabaseServer } from '../support/database.js';
 import { cleanEnv, ROOT, startGateway, until } from '../support/gateway.js';
 import { FIRST_CALL, writeCalls } from './audit-load.js';
+import { median, timed } from './measure.js';
 
 // The audit trail at two sizes, on Linux: npm run bench audit. AUDIT_SIZES=20000,200000 is quicker. Exits 1 on a missed target.
 
@@ -28,6 +29,7 @@ const SEARCHES = [
   'rule=rare',
   'server=server-3&decision=denied',
   'actor=user-7&server=server-3',
+  'actor=user-7&tool=tool_42',
   'server=server-3&tool=tool_42',
   `until=${new Date(FIRST_CALL + 3_600_000).toISOString()}`,
 ];
@@ -35,21 +37,19 @@ const SEARCHES = [
 const [master, signing] = [randomBytes(32), randomBytes(32)];
 const server = await startDatabaseServer();
 process.env.TEST_DATABASE_HOST = server.host;
-const gateway = await startGateway({
-  env: { GATEHOUSE_MASTER_KEY: master.toString('base64'), GATEHOUSE_SIGNING_KEY: signing.toString('base64') },
-});
-const sql = async (text) => (await query(gateway.databaseUrl, text))[0];
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const gateways = [];
 
 /** Writes as a second replica would, so that no MCP traffic is part of the figures. */
-async function fill(from, to) {
+async function fill(gateway, size) {
+  const sql = async (text) => (await query(gateway.databaseUrl, text))[0];
+  await gateway.stop();
   const keyring = Keyring.unwrap(
     master,
     (await sql(`SELECT value FROM settings WHERE key = 'keyring'`)).value,
   );
   const trail = await openTrail({ url: gateway.databaseUrl, keys: { keyring, signing } });
   const [started, cpu] = [performance.now(), process.cpuUsage()];
-  await writeCalls(trail.audit.calls, from, to);
+  await writeCalls(trail.audit.calls, 0, size);
   await until(
     'sealing',
     async () => (await trail.seal()) && !(await sql('SELECT 1 FROM audit_pending LIMIT 1')),
@@ -58,20 +58,27 @@ async function fill(from, to) {
   const { user, system } = process.cpuUsage(cpu);
   const seconds = (performance.now() - started) / 1000;
   await trail.close();
+  await sql('VACUUM ANALYZE');
+  await sql('CHECKPOINT');
+  await gateway.start();
+  const { bytes } = await sql(`SELECT sum(pg_total_relation_size(name)) AS bytes
+    FROM unnest('{audit_events,audit_nodes,audit_checkpoints,calls,call_tallies}'::regclass[]) AS name`);
+  console.error(`${size} calls are written`);
   return {
-    'calls written and sealed a second': (to - from) / seconds,
-    'Node CPU per call, µs': (user + system) / (to - from),
+    'calls written and sealed a second': size / seconds,
+    'Node CPU per call, µs': (user + system) / size,
+    'bytes stored per call': bytes / size,
   };
 }
 
+/** The sizes take turns, so that what else the machine does falls on both. */
 async function timeSearch(filters) {
-  const times = [];
+  const times = gateways.map(() => []);
   for (let round = 0; round < SEARCH_ROUNDS; round++) {
-    const started = performance.now();
-    await gateway.api('GET', `/calls?${filters}`);
-    times.push(performance.now() - started);
+    for (const [index, gateway] of gateways.entries())
+      times[index].push(await timed(() => gateway.api('GET', `/calls?${filters}`)));
   }
-  return median(times);
+  return times.map(median);
 }
 
 /** Linux counts CPU time in hundredths of a second. Undefined once the process has gone. */
@@ -84,7 +91,7 @@ async function usageOf(pid) {
 }
 
 /** Times a whole command, and watches the process that does the work. */
-async function timeCommand(args, worker) {
+async function timeCommand(gateway, args, worker) {
   const before = worker && (await usageOf(worker));
   const started = performance.now();
   const env = cleanEnv({ GATEHOUSE_DATA: gateway.data });
@@ -106,21 +113,8 @@ async function timeCommand(args, worker) {
   return { seconds: await ended, peakMb, cpuSeconds };
 }
 
-async function measure(from, size) {
-  await gateway.stop();
-  const figures = await fill(from, size);
-  await sql('VACUUM ANALYZE');
-  await sql('CHECKPOINT');
-  console.error(`${size} calls are written`);
-  await gateway.start();
-  const { bytes } = await sql(`SELECT sum(pg_total_relation_size(name)) AS bytes
-    FROM unnest('{audit_events,audit_nodes,audit_checkpoints,calls}'::regclass[]) AS name`);
-  figures['bytes stored per call'] = bytes / size;
-  // Compiles the code of a search before any is timed.
-  for (let round = 0; round < 5; round++) await timeSearch('');
-  for (const filters of SEARCHES)
-    figures[`first page, ms: ${filters.replace(/=\d.*/, '') || 'no filter'}`] = await timeSearch(filters);
-
+async function timeWalks(gateway, size) {
+  const figures = {};
   const { events } = await gateway.api('GET', '/audit/status');
   const bundle = join(gateway.folder, 'bundle');
   for (const [name, args, worker] of [
@@ -128,7 +122,7 @@ async function measure(from, size) {
     ['export', ['export', '--out', bundle], gateway.pid],
     ['verify bundle', ['verify', '--bundle', bundle]],
   ]) {
-    const { seconds, peakMb, cpuSeconds } = await timeCommand(args, worker);
+    const { seconds, peakMb, cpuSeconds } = await timeCommand(gateway, args, worker);
     Object.assign(figures, {
       [`${name}, events a second`]: events / seconds,
       [`${name}, Node CPU per event, µs`]: (cpuSeconds * 1e6) / events,
@@ -151,7 +145,22 @@ function meetsTarget(name, small, large) {
 
 try {
   const results = [];
-  for (const [index, size] of SIZES.entries()) results.push(await measure(SIZES[index - 1] ?? 0, size));
+  const env = {
+    GATEHOUSE_MASTER_KEY: master.toString('base64'),
+    GATEHOUSE_SIGNING_KEY: signing.toString('base64'),
+  };
+  for (const size of SIZES) {
+    gateways.push(await startGateway({ env }));
+    results.push(await fill(gateways.at(-1), size));
+  }
+  // Compiles the code of a search before any is timed.
+  for (let round = 0; round < 5; round++) await timeSearch('');
+  for (const filters of SEARCHES) {
+    const name = `first page, ms: ${filters.replace(/=\d.*/, '') || 'no filter'}`;
+    for (const [index, ms] of (await timeSearch(filters)).entries()) results[index][name] = ms;
+  }
+  for (const [index, size] of SIZES.entries())
+    Object.assign(results[index], await timeWalks(gateways[index], size));
   const rows = Object.keys(results[0]).map((name) => {
     const values = results.map((figures) => Number(figures[name].toPrecision(3)));
     const met = meetsTarget(name, values[0], values.at(-1));
@@ -167,6 +176,6 @@ try {
   console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.version}`);
   console.table(Object.fromEntries(rows));
 } finally {
-  await gateway.dispose();
+  for (const gateway of gateways) await gateway.dispose();
   await server.stop();
 }

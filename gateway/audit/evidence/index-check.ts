@@ -10,7 +10,7 @@ const FULL_SCAN = { query_timeout: 600_000 } as Partial<pg.QueryConfig>;
 
 /** PostgreSQL writes this array as `JSON.stringify` does, so a row is compared as one string. */
 const ROWS = `
-  SELECT id, events::text,
+  SELECT id, to_json(events) AS events,
     array_to_json(ARRAY[
       to_char(time AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'),
       actor, session, method, server, tool, decision, outcome
@@ -21,7 +21,13 @@ const STRAY = `
   SELECT id FROM calls LEFT JOIN audit_events ON position = events[cardinality(events)]
   WHERE leaf IS NULL OR ${IS_LISTED} OR strpos(leaf, '"call":"' || id || '"') = 0 LIMIT 1`;
 
-export type IndexRows = ReadonlyMap<string, { readonly events: readonly number[]; readonly columns: string }>;
+interface IndexRow {
+  readonly id: string;
+  readonly events: readonly number[];
+  readonly columns: string;
+}
+
+export type IndexRows = ReadonlyMap<string, IndexRow>;
 
 /** Checks that a search finds each call by what its events say, and finds no call that the log lacks. */
 export class IndexCheck {
@@ -30,16 +36,10 @@ export class IndexCheck {
   constructor(private readonly db: Queryable) {}
 
   async rowsFor(events: readonly { leaf: string | null }[]): Promise<IndexRows> {
-    const ids = new Set(events.flatMap(({ leaf }) => callIdIn(leaf) ?? []));
-    const { rows } = await this.db.query<{ id: string; events: string; columns: string }>(ROWS, [
-      `{${[...ids].join()}}`,
-    ]);
-    return new Map(
-      rows.map(({ id, events: list, columns }) => [
-        id,
-        { columns, events: list.slice(1, -1).split(',').map(Number) },
-      ]),
-    );
+    const ids = new Set(events.map(({ leaf }) => callIdIn(leaf)));
+    ids.delete(undefined);
+    const { rows } = await this.db.query<IndexRow>(ROWS, [`{${[...ids].join()}}`]);
+    return new Map(rows.map((row) => [row.id, row]));
   }
 
   /** Takes a step of a call whose leaf and details have passed their own checks. */

@@ -85,16 +85,13 @@ CREATE INDEX "audit_checkpoints_time_idx" ON "audit_checkpoints"("time");
 CREATE INDEX "calls_time_idx" ON "calls"("time");
 
 -- CreateIndex
-CREATE INDEX "calls_actor_time_idx" ON "calls"("actor", "time");
+CREATE INDEX "calls_actor_time_server_tool_idx" ON "calls"("actor", "time", "server", "tool");
 
 -- CreateIndex
 CREATE INDEX "calls_server_time_idx" ON "calls"("server", "time");
 
 -- CreateIndex
-CREATE INDEX "calls_tool_time_idx" ON "calls"("tool", "time");
-
--- CreateIndex
-CREATE INDEX "calls_server_tool_time_idx" ON "calls"("server", "tool", "time");
+CREATE INDEX "calls_tool_time_server_idx" ON "calls"("tool", "time", "server");
 
 -- CreateIndex
 CREATE INDEX "calls_session_time_idx" ON "calls"("session", "time");
