@@ -5,6 +5,7 @@ import { policySchema } from '../model/policy.js';
 import { sandboxSettingsSchema } from '../model/sandbox.js';
 import { scannerSettingsSchema } from '../model/scan.js';
 import { tlsSchema, trustedProxiesSchema } from '../model/transport.js';
+import { descriptionsSchema, toolsetNameSchema, toolsetSpecSchema } from '../model/toolsets.js';
 import { webUrl } from '../model/urls.js';
 import { serverNameSchema, serverSpecSchema } from '../model/server.js';
 import { signInSettingsSchema } from '../model/sign-in.js';
@@ -56,6 +57,8 @@ export const configSchema = z.strictObject({
   limits: limitsSchema.prefault({}),
   sandbox: sandboxSettingsSchema.prefault({}),
   servers: z.record(serverNameSchema, serverSpecSchema).default({}),
+  toolsets: z.record(toolsetNameSchema, toolsetSpecSchema).default({}),
+  descriptions: descriptionsSchema,
   policy: policySchema.optional(),
   notifications: notificationsSchema,
   audit: auditSettingsSchema.prefault({}),
