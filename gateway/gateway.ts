@@ -44,6 +44,7 @@ export class Gateway {
     const { directory, secrets, audit, policies, registry } = this.parts;
     const { servers } = this.options.config;
     await Promise.all([directory.load(), secrets.load()]);
+    await this.parts.targets.load();
     await audit.start();
     const declared = Object.fromEntries(
       Object.entries(servers).map(([name, spec]) => [name, entryOnRecord(spec)]),

@@ -28,6 +28,7 @@ import { PolicyStore } from './policy/policy-store.js';
 import type { ReadPolicy } from './policy/text.js';
 import { ServerRegistry } from './servers/registry.js';
 import { ServerStore } from './servers/server-store.js';
+import { Targets } from './targets/targets.js';
 
 const START_SLOT_MS = 2000;
 
@@ -51,6 +52,7 @@ export interface Parts {
   readonly secrets: SecretStore;
   readonly audit: Audit;
   readonly notifier: Notifier;
+  readonly targets: Targets;
   readonly alerts: Alerts;
   readonly approvals: Approvals;
   readonly policies: PolicyStore;
@@ -85,6 +87,7 @@ export function assemble(
     consoleLink,
     log,
   });
+  const targets = new Targets(config, notifier, { prisma, keys, audit });
   const alerts = new Alerts(prisma, audit, notifier);
   const approvals = new Approvals({
     store: new ApprovalStore(prisma, keys),
@@ -136,6 +139,7 @@ export function assemble(
     secrets,
     audit,
     notifier,
+    targets,
     alerts,
     approvals,
     policies,

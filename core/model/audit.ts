@@ -53,6 +53,8 @@ export const CHANGE_ACTIONS = [
   'secret.remove',
   'master-key.rotate',
   'policy.set',
+  'target.set',
+  'target.remove',
   'alert.accept',
   'alert.dismiss',
 ] as const;

@@ -53,7 +53,7 @@ export class Audit {
   private readonly events: EventLog;
   private readonly reader: CallReader;
   private readonly failedLogins: FailedLogins;
-  private readonly background: Background;
+  readonly background: Background;
   private readonly standingCheck: StandingCheck;
   private readonly erasers: ((userId: string) => Promise<void>)[] = [];
 

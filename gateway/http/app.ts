@@ -2,6 +2,7 @@ import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import type { ApiError } from '../../core/model/api.js';
 import { alertRoutes } from '../api/alerts.js';
 import { approvalRoutes } from '../api/approvals.js';
+import { callExportRoute } from '../api/call-export.js';
 import { checksRoute } from '../api/checks.js';
 import { hostRoutes } from '../api/hosts.js';
 import { openApiRoute } from '../api/openapi.js';
@@ -11,6 +12,7 @@ import { policyRoutes } from '../api/policy.js';
 import { secretRoutes } from '../api/secrets.js';
 import { serverRoutes } from '../api/servers.js';
 import { sessionRoutes } from '../api/session.js';
+import { targetRoutes } from '../api/targets.js';
 import { tokenRoutes } from '../api/tokens.js';
 import { toolRoutes } from '../api/tools.js';
 import { mcpRoutes } from '../mcp/routes.js';
@@ -39,7 +41,9 @@ export function buildApp(
     ...serverRoutes(registry, audit),
     ...hostRoutes(registry, audit),
     ...toolRoutes(registry),
-    ...secretRoutes(secrets, keys, registry, audit),
+    ...secretRoutes(secrets, keys, registry, audit, parts.targets),
+    ...targetRoutes(parts.targets),
+    callExportRoute(audit),
     ...policyRoutes(policies),
     ...policyTrialRoutes(parts),
     ...approvalRoutes(approvals),
