@@ -1,10 +1,12 @@
 import { alerts } from '../alerts/index.js';
+import { approvals } from '../approvals/index.js';
+import { calls } from '../calls/index.js';
 import { servers } from '../servers/index.js';
 import type { Area } from './area.js';
 
 /** The navigation, by its headings. */
 export const NAVIGATION: Readonly<Record<string, readonly Area[]>> = {
-  Watch: [alerts],
+  Watch: [approvals, alerts, calls],
   Provide: [servers],
   Govern: [],
 };
