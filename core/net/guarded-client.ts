@@ -19,6 +19,8 @@ export interface GuardedRequest {
   readonly authorization?: string;
   /** Makes it a POST. It is sent again after a redirect, so it must be a query and nothing more. */
   readonly json?: unknown;
+  /** Makes it a POST that is sent once and follows no redirect. Its answer is read whatever the status. */
+  readonly post?: { readonly type: string; readonly body: string };
   /** For all hops and the whole body. */
   readonly deadlineMs: number;
   /** Counted after decompression. */
@@ -29,7 +31,7 @@ export interface GuardedRequest {
 export interface GuardedResponse {
   readonly status: number;
   readonly headers: Dispatcher.ResponseData['headers'];
-  /** Empty unless the status is 200. */
+  /** Empty unless the status is 200, or the request had a `post`. */
   readonly text: string;
 }
 
@@ -67,7 +69,8 @@ async function follow(dispatcher: Dispatcher, request: GuardedRequest): Promise<
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const response = await send(dispatcher, url, request);
     const { statusCode: status, headers } = response;
-    if (status === 200) return { status, headers, text: await readText(response, request.maxBytes) };
+    if (status === 200 || request.post)
+      return { status, headers, text: await readText(response, request.maxBytes) };
     response.body.destroy();
     const { location } = headers;
     if (!REDIRECTS.has(status) || typeof location !== 'string') return { status, headers, text: '' };
@@ -81,18 +84,19 @@ async function follow(dispatcher: Dispatcher, request: GuardedRequest): Promise<
 async function send(
   dispatcher: Dispatcher,
   url: URL,
-  { url: first, accept = 'application/json', authorization, json, signal }: GuardedRequest,
+  { url: first, accept = 'application/json', authorization, json, post, signal }: GuardedRequest,
 ): Promise<Dispatcher.ResponseData> {
+  const content = json === undefined ? post : { type: 'application/json', body: JSON.stringify(json) };
   const response = await dispatcher.request({
     origin: url.origin,
     path: url.pathname + url.search,
-    method: json === undefined ? 'GET' : 'POST',
-    body: json === undefined ? undefined : JSON.stringify(json),
+    method: content ? 'POST' : 'GET',
+    body: content?.body,
     headers: {
       accept,
       'accept-encoding': 'gzip',
       'user-agent': USER_AGENT,
-      'content-type': json === undefined ? undefined : 'application/json',
+      'content-type': content?.type,
       authorization: url.origin === first.origin ? authorization : undefined,
     },
     signal,
