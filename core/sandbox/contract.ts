@@ -33,6 +33,8 @@ export interface PrepareOptions {
 export interface LaunchOptions {
   /** The server's whole environment, references resolved. It never appears in any process's arguments. */
   readonly env: Readonly<Record<string, string>>;
+  /** The entry's `args` with their references resolved, where it has `inlineSecrets`. */
+  readonly args?: readonly string[];
   /** The egress list now in force. Read at each connection, so a new grant needs no restart. */
   readonly egress: () => readonly string[];
   readonly signal: AbortSignal;

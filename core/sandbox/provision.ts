@@ -13,7 +13,9 @@ import type { InstallStore } from './install/store.js';
 import { UnconfinedDriver } from './unconfined.js';
 
 /** The part of a server's plan that is the same at every launch. */
-export interface Provision extends Pick<SandboxPlan, 'program' | 'args' | 'mounts' | 'account'> {
+export interface Provision extends Pick<SandboxPlan, 'program' | 'mounts' | 'account'> {
+  /** What comes before the entry's own arguments, such as a package's script. */
+  readonly leadingArgs: readonly string[];
   readonly driver: Driver;
   readonly warnings: readonly string[];
   readonly installation?: Installation;
@@ -42,7 +44,7 @@ export class Provisioner {
       case 'command': {
         const runner = /^(python[\d.]*|uv)$/.test(reference) ? 'python' : 'node';
         const chosen = await this.#choose(spec, runner, mounts, options);
-        return { ...chosen, program: { runner, command: reference }, args: spec.args, mounts };
+        return { ...chosen, program: { runner, command: reference }, leadingArgs: [], mounts };
       }
       case 'npm':
       case 'pypi': {
@@ -58,12 +60,12 @@ export class Provisioner {
           source,
           driver: chosen.driver,
         });
-        const [command = '', ...args] = [...commandLine, ...spec.args];
+        const [command = '', ...leadingArgs] = commandLine;
         return {
           ...chosen,
           warnings: [...chosen.warnings, ...(source.warnings?.(installation) ?? [])],
           program: { runner: source.runner, command },
-          args,
+          leadingArgs,
           mounts: [mount, ...mounts],
           installation,
         };
@@ -76,7 +78,7 @@ export class Provisioner {
           warnings: [],
           account: await accountFor(mounts),
           program: { image },
-          args: spec.args,
+          leadingArgs: [],
           mounts,
           installation,
         };

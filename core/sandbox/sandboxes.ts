@@ -120,9 +120,9 @@ export class Sandboxes {
   async #launch(
     server: ServerDefinition,
     provision: Provision,
-    { env, egress, signal }: LaunchOptions,
+    { env, args = server.spec.args, egress, signal }: LaunchOptions,
   ): Promise<ServerProcess> {
-    const { driver, program, args, mounts, account } = provision;
+    const { driver, program, leadingArgs, mounts, account } = provision;
     const { gatewayPort } = this.#options;
     const network = new Network({
       serverId: server.id,
@@ -133,7 +133,7 @@ export class Sandboxes {
     const plan = {
       serverName: server.name,
       program,
-      args,
+      args: [...leadingArgs, ...args],
       env,
       cwd: server.spec.cwd,
       mounts,
