@@ -2,6 +2,7 @@ import { EventEmitter, on } from 'node:events';
 import { asString } from '../../core/json/value.js';
 import { toPlain } from '../../core/json/write.js';
 import { OperatorError } from '../../core/model/errors.js';
+import { fillReferences } from '../../core/model/references.js';
 import type { Installation } from '../../core/model/sandbox.js';
 import type { ScanResult, Scans, ScanTarget } from '../../core/model/scan.js';
 import { type ServerDefinition, sourceOf } from '../../core/model/server.js';
@@ -82,7 +83,8 @@ export class ServerScores extends EventEmitter<{ result: [ScanResult] }> {
       source: sourceOf(spec),
       installed: installation && { name: installation.name, version: installation.version },
       bin: spec.bin,
-      args: spec.args,
+      // A start test is given no secrets.
+      args: spec.args.map((arg) => fillReferences({ arg }, () => 'placeholder').arg ?? arg),
       installScripts: spec.installScripts,
       listed: listing && {
         tools: listing.tools.items.map(toPlain),
