@@ -1,22 +1,16 @@
-import { createInterface } from 'node:readline/promises';
-import { Writable } from 'node:stream';
 import type { Command } from 'commander';
 import type { SecretSummary } from '../../core/model/api.js';
-import { InputError } from '../../core/model/errors.js';
-import { decodeText } from '../../core/text/read-text-file.js';
 import { AdminApi, adminCommand, type AdminOptions, path } from '../admin-api.js';
+import { readHidden } from '../hidden-input.js';
 import { note, printJson, printList, shortTime } from '../output.js';
-
-const MAX_INPUT_BYTES = 512 * 1024;
 
 export function addSecretCommands(program: Command): void {
   const secret = program.command('secret').description('store secrets for servers, as ${secret:NAME}');
 
-  // The value is never an argument, where shell history and the process list would show it.
   adminCommand(secret, 'set <name>', 'store a secret, typed at a prompt or read from standard input').action(
     async (name: string, options: AdminOptions) => {
       const api = await AdminApi.connect(options);
-      const value = process.stdin.isTTY ? await askHidden(`Value of ${name}: `) : await readInput();
+      const value = await readHidden(`Value of ${name}: `);
       const stored = await api.send<Pick<SecretSummary, 'name' | 'usedBy'>>('PUT', path`/secrets/${name}`, {
         value,
       });
@@ -59,28 +53,4 @@ export function addSecretCommands(program: Command): void {
         : note('Rotated the master key. Back up the new master.key from the data folder.');
     },
   );
-}
-
-async function askHidden(prompt: string): Promise<string> {
-  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
-  const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true });
-  process.stderr.write(prompt);
-  terminal.once('SIGINT', () => process.exit(130));
-  try {
-    return await terminal.question('');
-  } finally {
-    terminal.close();
-    process.stderr.write('\n');
-  }
-}
-
-/** The line end that `echo` or an editor adds is not part of the value. */
-async function readInput(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    if ((size += chunk.length) > MAX_INPUT_BYTES) throw new InputError('The value is larger than 512 KiB.');
-    chunks.push(chunk);
-  }
-  return decodeText(Buffer.concat(chunks)).replace(/\r?\n$/, '');
 }

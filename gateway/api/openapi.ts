@@ -33,6 +33,7 @@ function describeRoute({ summary, access, params, query, body }: ApiRoute): obje
   return {
     summary,
     description: typeof access === 'string' ? undefined : `Needs the ${access.join(' or ')} role.`,
+    'x-roles': access === 'public' ? undefined : access === 'signed-in' ? ['user'] : access,
     security: access === 'public' ? [] : [{ token: [] }],
     parameters: [...parametersOf(params, 'path'), ...parametersOf(query, 'query')],
     requestBody: body && { required: true, content: { 'application/json': { schema: inputSchemaOf(body) } } },

@@ -11,35 +11,43 @@ import {
 import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import { bearerOf, type Principal } from '../identity/principal.js';
-import type { Access, ApiRoute } from './route.js';
+import { ThrottledError } from '../identity/throttle.js';
+import { consoleCookie } from './console-cookie.js';
+import { type Access, type ApiRoute, declaresAccess } from './route.js';
 
-export const SESSION_COOKIE = 'gatehouse_session';
+class UnauthorizedError extends Error {}
 
-export class UnauthorizedError extends Error {}
+/** Somebody tried to sign in, and failed. */
+export class SignInError extends UnauthorizedError {}
 
 export interface ApiOptions {
   readonly directory: Directory;
   readonly audit: Audit;
   readonly routes: readonly ApiRoute[];
+  readonly publicUrl?: () => string;
 }
 
 /** Serves the routes below `/api/v1`. Access is checked before a body is read. */
 export async function apiPlugin(
   app: FastifyInstance,
-  { directory, audit, routes }: ApiOptions,
+  { directory, audit, routes, publicUrl = () => '' }: ApiOptions,
 ): Promise<void> {
+  const principalOf = (request: FastifyRequest): Principal => identify(request, directory, publicUrl);
   await app.register(fastifyCookie);
-  app.addHook('onRequest', async (_request, reply) => {
+  // Guards the whole scope, so that a route which got here by some other way is refused too.
+  app.addHook('onRequest', async (request, reply) => {
     reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
+    checkAccess((request.routeOptions.config as { access?: Access }).access, () => principalOf(request));
   });
   app.setErrorHandler((error, request, reply) => {
     const [status, body] = describe(error);
     if (status === 500) app.log.error({ err: error }, 'An API request failed');
     // A console that merely asks whether it is signed in has tried no credential.
-    const isSignIn = request.method === 'POST' && request.routeOptions.url?.endsWith('/session') === true;
-    if (status === 401 && (isSignIn || request.headers.authorization))
+    const isSignIn = error instanceof SignInError || error instanceof ThrottledError;
+    if (isSignIn || (status === 401 && request.headers.authorization))
       audit.loginFailed({ address: request.ip, route: isSignIn ? 'sign-in' : 'api' });
     if (status === 401) reply.header('www-authenticate', 'Bearer realm="gatehouse"');
+    if (error instanceof ThrottledError) reply.header('retry-after', error.seconds);
     return reply.code(status).send({ error: body } satisfies ApiError);
   });
 
@@ -47,7 +55,7 @@ export async function apiPlugin(
     app.route({
       method: route.method,
       url: route.path,
-      onRequest: async (request) => checkAccess(route.access, () => identify(request, directory)),
+      config: { access: route.access },
       handler: async (request, reply) => {
         const { params, query, body } = request;
         const result = await route.handle({
@@ -55,7 +63,7 @@ export async function apiPlugin(
           query,
           body,
           reply,
-          principal: () => identify(request, directory),
+          principal: () => principalOf(request),
         });
         return result === undefined ? reply.code(204).send() : result;
       },
@@ -63,13 +71,22 @@ export async function apiPlugin(
   }
 }
 
-function identify({ headers, cookies, method }: FastifyRequest, directory: Directory): Principal {
+function identify(
+  { headers, cookies, method }: FastifyRequest,
+  directory: Directory,
+  publicUrl: () => string,
+): Principal {
   const usesToken = headers.authorization !== undefined;
+  const token = bearerOf(headers.authorization);
   const principal = usesToken
-    ? directory.authenticate(bearerOf(headers.authorization), 'api')
-    : directory.authenticate(cookies[SESSION_COOKIE], 'console');
-  if (!principal)
-    throw new UnauthorizedError('Sign in, or send "Authorization: Bearer TOKEN" with an api token.');
+    ? directory.authenticate(token, 'api')
+    : directory.authenticate(cookies[consoleCookie(publicUrl()).name], 'console');
+  if (!principal) {
+    throw new UnauthorizedError(
+      directory.whyRefused(token, 'api') ??
+        'Sign in, or send "Authorization: Bearer TOKEN" with an api token.',
+    );
+  }
   // Another site can make a browser send the cookie, but not this header.
   if (!usesToken && method !== 'GET' && headers['x-gatehouse-console'] === undefined) {
     throw new ForbiddenError('A change made with a cookie needs the X-Gatehouse-Console header.');
@@ -77,7 +94,8 @@ function identify({ headers, cookies, method }: FastifyRequest, directory: Direc
   return principal;
 }
 
-function checkAccess(access: Access, principal: () => Principal): void {
+function checkAccess(access: Access | undefined, principal: () => Principal): void {
+  if (!declaresAccess(access)) throw new ForbiddenError('This route declares no role, so nobody may use it.');
   if (access === 'public') return;
   const { roles } = principal().user;
   if (access !== 'signed-in' && !access.some((role) => roles.includes(role))) {
@@ -92,6 +110,7 @@ function describe(error: unknown): [status: number, body: ApiError['error']] {
   if (error instanceof InputError) return [400, { code: 'invalid-input', message }];
   if (error instanceof NotFoundError) return [404, { code: 'not-found', message }];
   if (error instanceof ConflictError) return [409, { code: 'conflict', message }];
+  if (error instanceof ThrottledError) return [429, { code: 'throttled', message }];
   if (error instanceof OperatorError) return [422, { code: 'failed', message }];
   if (statusCode >= 400 && statusCode < 500) return [statusCode, { code: 'invalid-input', message }];
   return [500, { code: 'internal', message: 'The gateway met an internal fault; its log has the details.' }];

@@ -4,11 +4,15 @@ import { parseInput } from '../../core/config/validate.js';
 import type { Role } from '../../core/model/api.js';
 import type { Principal } from '../identity/principal.js';
 
-/** Who may use a route: holders of one of these roles, any signed-in person, or anybody at all. */
+/** Who may use a route: holders of one of these roles, any signed-in person (the role `user`), or anybody at all. */
 export type Access = readonly Role[] | 'signed-in' | 'public';
 
 export const ADMINS: Access = ['admin'];
 export const READERS: Access = ['admin', 'auditor'];
+
+export function declaresAccess(access: Access | undefined): access is Access {
+  return access === 'public' || access === 'signed-in' || (Array.isArray(access) && access.length > 0);
+}
 
 export interface ApiRequest<Params = unknown, Query = unknown, Body = unknown> {
   readonly params: Params;

@@ -1,10 +1,20 @@
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import type { SignedInUser } from '../../core/model/api.js';
+import { ConflictError, ForbiddenError } from '../../core/model/errors.js';
+import type { Account } from '../../core/model/identity.js';
 import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
-import type { User } from '../identity/principal.js';
-import { SESSION_COOKIE, UnauthorizedError } from './plugin.js';
+import { givenPasswordSchema, type Passwords } from '../identity/passwords.js';
+import { type User, whyInactive } from '../identity/principal.js';
+import { consoleCookie } from './console-cookie.js';
+import { SignInError } from './plugin.js';
 import { ADMINS, type ApiRoute, apiRoute } from './route.js';
+
+export interface SessionOptions {
+  readonly directory: Directory;
+  readonly audit: Audit;
+  readonly publicUrl: () => string;
+}
 
 /** The code sits in the fragment, which browsers send to no server and no log. */
 export async function signInLink(directory: Directory, user: User, publicUrl: string): Promise<string> {
@@ -12,9 +22,50 @@ export async function signInLink(directory: Directory, user: User, publicUrl: st
   return `${publicUrl}/admin/#/sign-in?code=${token}`;
 }
 
+/** Gives the browser a new cookie, once that is on record. */
+export async function startSession(
+  { directory, audit, publicUrl }: SessionOptions,
+  { id }: User,
+  method: 'link' | 'password' | 'single-sign-on',
+  reply: FastifyReply,
+): Promise<Account> {
+  const user = directory.users.person(id);
+  if (user.state !== 'active') throw new ForbiddenError(whyInactive(user));
+  await audit.record({
+    action: 'login.succeeded',
+    actor: user,
+    details: { address: reply.request.ip, method },
+  });
+  const { token } = await directory.issue(user, 'console');
+  await directory.users.note(id, { lastSignInAt: new Date() });
+  const { name, options } = consoleCookie(publicUrl());
+  reply.setCookie(name, token, options);
+  return accountOf(directory, user);
+}
+
+function accountOf({ users, settings }: Directory, { id, name, groups, roles }: User): Account {
+  const { outside, hasPassword } = users.record(id);
+  const password = outside || !settings.passwords ? 'none' : hasPassword ? 'set' : 'unset';
+  return { id, name, groups, roles, password };
+}
+
+export function passwordSignInRoute(options: SessionOptions, passwords: Passwords): ApiRoute {
+  return apiRoute({
+    method: 'POST',
+    path: '/session/password',
+    summary: 'Exchange a name and password for a console cookie',
+    access: 'public',
+    body: z.strictObject({ user: z.string().max(1000).trim(), password: givenPasswordSchema }),
+    async handle({ body, reply }) {
+      if (!options.directory.settings.passwords) throw new ForbiddenError('Passwords are turned off here.');
+      const user = await passwords.check(body.user, body.password, reply.request.ip);
+      if (!user) throw new SignInError('The name or the password is wrong.');
+      return startSession(options, user, 'password', reply);
+    },
+  });
+}
+
 export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () => string): ApiRoute[] {
-  const cookie = { path: '/api/v1', httpOnly: true, sameSite: 'strict' } as const;
-  const shown = ({ name, roles }: User): SignedInUser => ({ name, roles });
   return [
     apiRoute({
       method: 'POST',
@@ -23,7 +74,9 @@ export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () 
       access: ADMINS,
       body: z.strictObject({ user: z.string().optional() }),
       async handle({ body, principal }) {
-        const user = body.user === undefined ? principal().user : directory.userNamed(body.user);
+        const user = directory.userNamed(body.user ?? principal().user.name);
+        if (user.state !== 'active')
+          throw new ConflictError(`The user ${user.name} is ${user.state}, and so cannot sign in.`);
         const change = {
           action: 'sign-in-link.create',
           actor: principal().user,
@@ -42,18 +95,11 @@ export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () 
       async handle({ body, reply }) {
         const holder = directory.authenticate(body.code, 'sign-in');
         if (!holder || !(await directory.revoke(holder.tokenId))) {
-          throw new UnauthorizedError(
+          throw new SignInError(
             'This link was used before or has expired. Make a new one with: gatehouse sign-in',
           );
         }
-        await audit.record({
-          action: 'login.succeeded',
-          actor: holder.user,
-          details: { address: reply.request.ip },
-        });
-        const { token } = await directory.issue(holder.user, 'console');
-        reply.setCookie(SESSION_COOKIE, token, { ...cookie, secure: publicUrl().startsWith('https:') });
-        return shown(holder.user);
+        return startSession({ directory, audit, publicUrl }, holder.user, 'link', reply);
       },
     }),
     apiRoute({
@@ -61,7 +107,7 @@ export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () 
       path: '/session',
       summary: 'Say who is calling',
       access: 'signed-in',
-      handle: ({ principal }) => shown(principal().user),
+      handle: ({ principal }) => accountOf(directory, principal().user),
     }),
     apiRoute({
       method: 'DELETE',
@@ -69,9 +115,10 @@ export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () 
       summary: 'Sign out of the console',
       access: 'signed-in',
       async handle({ reply }) {
-        const session = directory.authenticate(reply.request.cookies[SESSION_COOKIE], 'console');
+        const { name, options } = consoleCookie(publicUrl());
+        const session = directory.authenticate(reply.request.cookies[name], 'console');
         if (session) await directory.revoke(session.tokenId);
-        reply.clearCookie(SESSION_COOKIE, cookie);
+        reply.clearCookie(name, options);
       },
     }),
   ];

@@ -12,6 +12,7 @@ const CORS_HEADERS = { 'access-control-expose-headers': 'mcp-session-id, www-aut
  */
 export function guardOrigins(app: FastifyInstance, config: Config): void {
   const names = [config.listen.host.toLowerCase(), config.publicUrl && new URL(config.publicUrl).hostname];
+  const scheme = config.tls ? 'https' : 'http';
   const isExposed = !isLoopbackHost(config.listen.host);
 
   const isOurHost = (host: string): boolean => {
@@ -30,7 +31,8 @@ export function guardOrigins(app: FastifyInstance, config: Config): void {
 
     if (!isOurHost(host))
       return refuse('host-not-allowed', 'This Host is not allowed. Set "publicUrl" to serve under it.');
-    if (origin === undefined || origin === `http://${host}` || origin === config.publicUrl) return next();
+    if (origin === undefined || origin === `${scheme}://${host}` || origin === config.publicUrl)
+      return next();
     if (!config.allowedOrigins.includes(origin)) {
       return refuse('origin-not-allowed', 'This Origin is not allowed. Add it to "allowedOrigins".');
     }

@@ -1,150 +1,222 @@
-import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes, randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
-import type { PrismaClient } from '../../core/db/generated/client.js';
-import {
-  type IssuedToken,
-  type Role,
-  TOKEN_KINDS,
-  type TokenKind,
-  type TokenSummary,
-} from '../../core/model/api.js';
+import type { Prisma, PrismaClient, Token as Row } from '../../core/db/generated/client.js';
+import { type IssuedToken, type Role, TOKEN_KINDS } from '../../core/model/api.js';
 import { NotFoundError } from '../../core/model/errors.js';
+import { type SignInSettings, signInSettingsSchema } from '../../core/model/sign-in.js';
 import { quoted } from '../../core/text/printable.js';
-import type { CredentialKind, Principal, User } from './principal.js';
+import { type Credential, credentialOf, isInForce, isToken, unstoredCredential } from './credential.js';
+import {
+  type CredentialKind,
+  hashOf,
+  type Person,
+  type Principal,
+  type User,
+  whyInactive,
+} from './principal.js';
+import { Users } from './users.js';
 
 const HOUR_MS = 3_600_000;
-const LIFETIME_MS: Partial<Record<CredentialKind, number>> = {
-  'sign-in': 24 * HOUR_MS,
-  console: 12 * HOUR_MS,
-};
+export const DAY_MS = 24 * HOUR_MS;
+const EXPIRY_CHECK_MS = 1000;
+const LAST_USED_STEP_MS = 60_000;
+const EXPIRED_TOKENS_KEPT_MS = 30 * DAY_MS;
 
-interface Credential {
-  readonly id: string;
-  readonly userId: string;
-  readonly kind: string;
-  readonly expiresAt: Date | null;
-}
-
-/** Tokens are 256 random bits, so a plain hash is as good as a slow one. */
-function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
-}
+type Terms = Pick<
+  Prisma.TokenCreateManyInput,
+  'name' | 'servers' | 'expiresAt' | 'clientId' | 'endpoint' | 'grantId'
+>;
 
 export function newToken(kind: CredentialKind): string {
   return `gth_${kind.replace('-', '')}_${randomBytes(32).toString('base64url')}`;
 }
 
-/** Users and their credentials. Authentication reads memory only. */
+/**
+ * Users and their credentials. Authentication reads memory only. `revoked` tells of every way in which a
+ * credential stops working: revocation, expiry, and its user being disabled or unmapped.
+ */
 export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
-  private readonly users = new Map<string, User>();
-  private readonly credentials = new Map<string, Credential>();
-  private readonly revoked = new Set<string>();
+  readonly users: Users;
+  private readonly byId = new Map<string, Credential>();
+  private readonly idsByHash = new Map<string, string>();
+  private checkedAt = Date.now();
 
-  constructor(private readonly prisma: PrismaClient) {
+  constructor(
+    private readonly prisma: PrismaClient,
+    readonly settings: SignInSettings = signInSettingsSchema.parse({}),
+  ) {
     super();
+    setInterval(() => this.endExpired(), EXPIRY_CHECK_MS).unref();
+    this.users = new Users(prisma, settings.providers).on('changed', (userId) => {
+      for (const { id, holder } of this.byId.values())
+        if ((userId ?? holder.id) === holder.id && holder.state !== 'active') this.emit('revoked', id);
+    });
   }
 
   async load(): Promise<void> {
-    await this.prisma.token.deleteMany({ where: { expiresAt: { lt: new Date() } } });
-    for (const row of await this.prisma.user.findMany()) this.rememberUser(row);
-    for (const row of await this.prisma.token.findMany({ where: { revokedAt: null } })) {
-      this.credentials.set(row.hash, row);
-    }
+    const gone = new Set([...this.byId.values()].filter(({ stored }) => stored).map(({ id }) => id));
+    await this.deleteExpired();
+    const rows = await this.prisma.token.findMany({ where: { revokedAt: null } });
+    await this.users.load();
+    for (const row of rows) if (!gone.delete(row.id)) this.remember(row);
+    for (const id of gone) this.forget(id);
   }
 
   /** A credential of one kind is worth nothing as another, so that a model cannot grant its own confirmation. */
   authenticate(token: string | undefined, kind: CredentialKind): Principal | undefined {
-    const credential = token === undefined ? undefined : this.credentials.get(hashOf(token));
-    if (credential?.kind !== kind || (credential.expiresAt && credential.expiresAt < new Date()))
-      return undefined;
-    const user = this.users.get(credential.userId);
-    return user && { user, tokenId: credential.id };
+    const credential = this.lookUp(token);
+    return credential?.kind === kind && isInForce(credential) ? this.use(credential) : undefined;
+  }
+
+  /** Why `authenticate` found nobody, where there is more to say than that the token is unknown. */
+  whyRefused(token: string | undefined, kind: CredentialKind): string | undefined {
+    const credential = this.lookUp(token);
+    if (!credential || !isToken(credential.kind)) return undefined;
+    if (credential.kind !== kind)
+      return `This is an ${credential.kind} token, and an ${kind} token is needed.`;
+    if (credential.holder.state !== 'active') return whyInactive(credential.holder);
+    return `This token expired at ${new Date(credential.expiresAt).toISOString()}.`;
+  }
+
+  /** In force or not. */
+  lookUp(token: string | undefined): Credential | undefined {
+    return token === undefined ? undefined : this.find(this.idsByHash.get(hashOf(token)));
+  }
+
+  find(id: string | undefined): Credential | undefined {
+    return id === undefined ? undefined : this.byId.get(id);
+  }
+
+  /** Notes the use, with at most one write a minute that no request waits for. */
+  use({ id, stored, principal }: Credential): Principal {
+    const now = Date.now();
+    if (stored && now - stored.lastUsedAt >= LAST_USED_STEP_MS) {
+      stored.lastUsedAt = now;
+      // The next minute tries again.
+      this.prisma.token
+        .updateMany({ where: { id }, data: { lastUsedAt: new Date(now) } })
+        .catch(() => undefined);
+    }
+    return principal;
   }
 
   /** For a request that was authenticated some time ago. */
   wasRevoked(tokenId: string): boolean {
-    return this.revoked.has(tokenId);
+    const credential = this.byId.get(tokenId);
+    return !credential || !isInForce(credential);
   }
 
-  findUser(name: string): User | undefined {
-    return [...this.users.values()].find((candidate) => candidate.name === name);
+  findUser(name: string): Person | undefined {
+    const row = this.users.findRow((candidate) => candidate.name === name.normalize('NFC'));
+    return row && this.users.person(row.id);
   }
 
-  userNamed(name: string): User {
+  userNamed(name: string): Person {
     const user = this.findUser(name);
     if (!user) throw new NotFoundError(`There is no user named ${quoted(name)}.`);
     return user;
   }
 
-  /** Creates the user if new. Groups and roles are added to those it has. */
-  async ensureUser(name: string, groups: readonly string[], roles: readonly Role[]): Promise<User> {
-    await this.prisma.user.createMany({ data: [{ name, groups: [], roles: [] }], skipDuplicates: true });
-    const [row] = await this.prisma.$queryRaw<User[]>`
-      UPDATE users
-      SET groups = ARRAY(SELECT DISTINCT unnest(groups || ${groups}::text[]) ORDER BY 1),
-          roles = ARRAY(SELECT DISTINCT unnest(roles || ${roles}::text[]) ORDER BY 1)
-      WHERE name = ${name}
-      RETURNING id, name, groups, roles`;
-    if (!row) throw new NotFoundError(`There is no user named ${quoted(name)}.`);
-    return this.rememberUser(row);
+  ensureUser(name: string, groups: readonly string[], roles: readonly Role[]): Promise<Person> {
+    return this.users.ensure(name, groups, roles);
   }
 
-  async issue(user: User, kind: CredentialKind): Promise<IssuedToken> {
-    const token = newToken(kind);
-    const lifetime = LIFETIME_MS[kind];
-    const expiresAt = lifetime === undefined ? null : new Date(Date.now() + lifetime);
-    const row = await this.prisma.token.create({
-      data: { userId: user.id, kind, hash: hashOf(token), expiresAt },
-    });
-    this.credentials.set(row.hash, row);
-    return { id: row.id, token };
+  /** When a credential made now expires, unless its maker says otherwise. */
+  defaultExpiry(kind: CredentialKind): Date {
+    const { tokenDays, consoleHours, oauth } = this.settings;
+    const lifetimes = {
+      mcp: tokenDays * DAY_MS,
+      api: tokenDays * DAY_MS,
+      console: consoleHours * HOUR_MS,
+      'sign-in': DAY_MS,
+      grant: oauth.grantDays * DAY_MS,
+      access: oauth.accessTokenSeconds * 1000,
+    };
+    return new Date(Date.now() + lifetimes[kind]);
+  }
+
+  async issue(
+    user: User,
+    kind: CredentialKind,
+    terms: Terms = {},
+    token = newToken(kind),
+  ): Promise<IssuedToken> {
+    const { expiresAt = this.defaultExpiry(kind) } = terms;
+    const data = { ...terms, userId: user.id, kind, hash: hashOf(token), expiresAt };
+    return { id: this.remember(await this.prisma.token.create({ data })).id, token };
   }
 
   /** An `api` token that lasts as long as this process and is never stored. */
   acceptForThisRun(user: User, token: string): void {
-    this.credentials.set(hashOf(token), { id: randomUUID(), userId: user.id, kind: 'api', expiresAt: null });
+    const id = randomUUID();
+    this.byId.set(id, unstoredCredential(id, 'api', this.users.person(user.id)));
+    this.idsByHash.set(hashOf(token), id);
+  }
+
+  /** Takes note of a provider's token, which is not stored, so that what happens to its user reaches its sessions. */
+  acceptOutside(tokenId: string, holder: Person): Principal {
+    const credential = unstoredCredential(tokenId, 'access', holder);
+    this.byId.set(tokenId, credential);
+    return credential.principal;
   }
 
   /** False if it was revoked before, which is what makes a sign-in code work only once. */
   async revoke(id: string): Promise<boolean> {
-    const { count } = await this.prisma.token.updateMany({
-      where: { id, revokedAt: null },
-      data: { revokedAt: new Date() },
-    });
-    if (count === 0 && (await this.prisma.token.count({ where: { id } })) === 0) {
+    const isFirst = (await this.revokeWhere({ id })) > 0;
+    if (!isFirst && (await this.prisma.token.count({ where: { id } })) === 0)
       throw new NotFoundError(`There is no token with the id ${id}.`);
-    }
-    for (const [hash, credential] of this.credentials)
-      if (credential.id === id) this.credentials.delete(hash);
-    this.revoked.add(id);
-    this.emit('revoked', id);
-    return count > 0;
+    this.forget(id);
+    return isFirst;
   }
 
-  async listTokens(): Promise<TokenSummary[]> {
-    const rows = await this.prisma.token.findMany({
-      where: { kind: { in: [...TOKEN_KINDS] }, revokedAt: null },
-      include: { user: true },
+  /** Ends a user's console sessions and unspent links. */
+  async signOut(userId: string, keptId?: string): Promise<void> {
+    await this.revokeWhere({ userId, kind: { in: ['console', 'sign-in'] }, id: { not: keptId } });
+  }
+
+  /** Those that are neither revoked nor expired, oldest first. */
+  list(where: Prisma.TokenWhereInput): Promise<Row[]> {
+    const unexpired = [{ expiresAt: null }, { expiresAt: { gt: new Date() } }];
+    return this.prisma.token.findMany({
+      where: { ...where, revokedAt: null, OR: unexpired },
       orderBy: { createdAt: 'asc' },
     });
-    return rows.map(({ id, kind, createdAt, user }) => ({
-      id,
-      kind: kind as TokenKind,
-      user: user.name,
-      groups: user.groups,
-      roles: user.roles as Role[],
-      createdAt: createdAt.toISOString(),
-    }));
   }
 
-  private rememberUser({
-    id,
-    name,
-    groups,
-    roles,
-  }: Omit<User, 'roles'> & { roles: readonly string[] }): User {
-    const user = { id, name, groups, roles: roles as Role[] };
-    this.users.set(id, user);
-    return user;
+  async deleteExpired(): Promise<void> {
+    const old = { expiresAt: { lt: new Date(Date.now() - EXPIRED_TOKENS_KEPT_MS) } };
+    const spent = { expiresAt: { lt: new Date() }, kind: { notIn: [...TOKEN_KINDS] } };
+    await this.prisma.token.deleteMany({ where: { OR: [old, spent] } });
+  }
+
+  private async revokeWhere(where: Prisma.TokenWhereInput): Promise<number> {
+    const rows = await this.prisma.token.updateManyAndReturn({
+      where: { ...where, revokedAt: null },
+      data: { revokedAt: new Date() },
+    });
+    for (const { id } of rows) this.forget(id);
+    return rows.length;
+  }
+
+  private remember(row: Row): Credential {
+    const credential = credentialOf(row, this.users.person(row.userId));
+    this.byId.set(row.id, credential);
+    this.idsByHash.set(row.hash, row.id);
+    return credential;
+  }
+
+  private forget(id: string): void {
+    this.idsByHash.delete(this.byId.get(id)?.stored?.hash ?? '');
+    if (this.byId.delete(id)) this.emit('revoked', id);
+  }
+
+  private endExpired(): void {
+    const [since, now] = [this.checkedAt, Date.now()];
+    this.checkedAt = now;
+    for (const { id, kind, expiresAt } of this.byId.values()) {
+      if (expiresAt > now) continue;
+      if (!isToken(kind)) this.forget(id);
+      else if (expiresAt > since) this.emit('revoked', id);
+    }
   }
 }

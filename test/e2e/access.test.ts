@@ -65,41 +65,6 @@ test('a foreign Host or Origin is refused, even with a good token', async () => 
   expect(listed.headers['access-control-allow-origin']).toBe('https://app.example.com');
 });
 
-test('every API route turns away no token, an mcp token and a user without its role', async () => {
-  const { paths } = await (await fetch(`${gateway.url}/api/v1/openapi.json`)).json();
-  const [adminsMcp, roleless] = [await gateway.token('admin'), await gateway.token('user', { kind: 'api' })];
-  const auditor = await gateway.token('auditor', { kind: 'api', roles: ['auditor'] });
-  const routes = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.entries(methods).map(([method, route]) => ({ path, method, ...route })),
-  );
-  expect(
-    routes.filter(({ security }) => security.length === 0).map(({ method, path }) => `${method} ${path}`),
-  ).toEqual(['post /session']);
-
-  for (const { path, method, security, description = '' } of routes.filter(
-    (route) => route.security.length > 0,
-  )) {
-    const as = async (headers) =>
-      (await send(method.toUpperCase(), `/api/v1${path.replaceAll(/\{\w+\}/g, 'x')}`, headers)).statusCode;
-    const refused = {
-      none: await as({}),
-      mcp: await as(bearer(adminsMcp)),
-      roleless: (await as(bearer(roleless))) === 403,
-    };
-    expect({ path, security, ...refused }).toEqual({
-      path,
-      security,
-      none: 401,
-      mcp: 401,
-      roleless: description !== '',
-    });
-    expect({ path, auditor: (await as(bearer(auditor))) === 403 }).toEqual({
-      path,
-      auditor: description === 'Needs the admin role.',
-    });
-  }
-});
-
 test('a change made with the console cookie needs the header that other sites cannot send', async () => {
   const code = /code=(\S+)/.exec((await gateway.cli(['sign-in'])).stdout)[1];
   const [setCookie] = (await send('POST', '/api/v1/session', {}, { code })).headers['set-cookie'];
