@@ -8,6 +8,7 @@ import {
   NotFoundError,
   OperatorError,
 } from '../../core/model/errors.js';
+import { FieldError } from '../../core/model/field-error.js';
 import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import { bearerOf, type Principal } from '../identity/principal.js';
@@ -107,6 +108,7 @@ function describe(error: unknown): [status: number, body: ApiError['error']] {
   const { message, statusCode = 500 } = error as Error & { statusCode?: number };
   if (error instanceof UnauthorizedError) return [401, { code: 'unauthorized', message }];
   if (error instanceof ForbiddenError) return [403, { code: 'forbidden', message }];
+  if (error instanceof FieldError) return [400, { code: 'invalid-input', message, fields: error.fields }];
   if (error instanceof InputError) return [400, { code: 'invalid-input', message }];
   if (error instanceof NotFoundError) return [404, { code: 'not-found', message }];
   if (error instanceof ConflictError) return [409, { code: 'conflict', message }];
