@@ -3,6 +3,7 @@ import { quoted } from '../../core/text/printable.js';
 import { Scope } from '../calls/scope.js';
 import type { Principal } from '../identity/principal.js';
 import type { ServerRegistry } from '../servers/registry.js';
+import type { Curation } from '../toolsets/curation.js';
 import { fail } from './reject.js';
 
 /** Each MCP endpoint is served below each of these. */
@@ -10,6 +11,7 @@ export const BASES = ['', '/servers/:server'];
 
 export interface AdmissionOptions {
   readonly registry: ServerRegistry;
+  readonly curation?: Curation;
 }
 
 /** What this principal reaches at this URL. Where that is nothing, the refusal has been sent. */

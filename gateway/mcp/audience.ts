@@ -36,7 +36,12 @@ export class Audience {
 
   /** After a change of policy. */
   announceEverything(): void {
-    for (const listener of this.listeners) for (const kind of CHANGE_KINDS) listener.listChanged(kind);
+    this.announceWhere(() => true, CHANGE_KINDS);
+  }
+
+  announceWhere(matches: (listener: Listener) => boolean, kinds: readonly ChangeKind[]): void {
+    for (const listener of this.listeners)
+      if (matches(listener)) for (const kind of kinds) listener.listChanged(kind);
   }
 
   closeWhere(matches: (listener: Listener) => boolean): void {
