@@ -53,6 +53,7 @@ export class ManagedServer {
   readonly provisioner: Provisioner;
   readonly scores: ServerScores;
   readonly pins: Pins;
+  isEnabled: boolean;
   grants: readonly string[];
   classes: ReadonlyMap<string, GivenClass>;
   private readonly expected = new Map<string, Offer | undefined>();
@@ -72,6 +73,7 @@ export class ManagedServer {
       managedBy: this.managedBy,
       grants: this.grants,
     } = stored);
+    this.isEnabled = stored.isEnabled;
     this.classes = stored.classes;
     this.scores = new ServerScores(stored, context.scans);
     this.pins = new Pins(stored, context);
