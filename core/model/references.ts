@@ -14,6 +14,7 @@ interface ServerTexts {
   readonly args: readonly string[];
   readonly command?: string;
   readonly url?: string;
+  readonly inlineSecrets?: boolean;
   readonly oauth?: { readonly clientId?: string; readonly clientSecret?: string };
 }
 
@@ -25,21 +26,27 @@ function referencesAt(path: readonly (string | number)[], text: string): Referen
   }));
 }
 
-/** The references that are filled in: those in `env` and `headers`, and an OAuth client's id and secret. */
+/** The references that are filled in: those in `env` and `headers`, and those that `inlineSecrets` admits. */
 export function referencesOf(spec: ServerTexts): Reference[] {
-  const { clientId = '', clientSecret = '' } = spec.oauth ?? {};
-  const fields = { env: spec.env, headers: spec.headers, oauth: { clientId, clientSecret } };
-  return Object.entries(fields).flatMap(([field, texts]) =>
-    Object.entries(texts).flatMap(([key, text]) => referencesAt([field, key], text)),
+  const usual = (['env', 'headers'] as const).flatMap((field) =>
+    Object.entries(spec[field]).flatMap(([key, text]) => referencesAt([field, key], text)),
   );
+  return spec.inlineSecrets ? [...usual, ...inlineReferencesOf(spec)] : usual;
 }
 
 /** References that stand where other processes or logs could read their values, and so are refused. */
 export function strayReferencesOf(spec: ServerTexts): Reference[] {
   return [
-    ...spec.args.flatMap((text, index) => referencesAt(['args', index], text)),
+    ...(spec.inlineSecrets ? [] : inlineReferencesOf(spec)),
     ...referencesAt(['command'], spec.command ?? ''),
-    ...referencesAt(['url'], spec.url ?? ''),
+  ];
+}
+
+/** A URL with a reference for its host does not parse, so a secret never chooses where a request goes. */
+function inlineReferencesOf({ args, url = '' }: ServerTexts): Reference[] {
+  return [
+    ...args.flatMap((text, index) => referencesAt(['args', index], text)),
+    ...referencesAt(['url'], url),
   ];
 }
 

@@ -11,6 +11,7 @@ import type { Opened } from '../../core/upstream/instance.js';
 import type { Listing } from '../../core/upstream/listing.js';
 import { openAndList } from '../../core/upstream/open.js';
 import type { ServerLog } from '../../core/upstream/server-log.js';
+import { filledArgs, filledUrl } from './inline-secrets.js';
 
 /** A remote session costs this machine next to nothing, so several may open at once. */
 const REMOTE_OPENS_AT_ONCE = 16;
@@ -86,13 +87,14 @@ export class Launcher {
     const { prepared } = this;
     const headers = headerValues(secrets.fill(spec.headers));
     if (!prepared)
-      return { kind: 'remote', url: new URL(spec.url ?? ''), headers, dispatcher: await dispatcher() };
+      return { kind: 'remote', url: filledUrl(spec, secrets), headers, dispatcher: await dispatcher() };
     const env = secrets.fill(spec.env);
+    const args = filledArgs(spec, secrets);
     const http = spec.http && {
       url: new URL(`http://127.0.0.1:${spec.http.port}${spec.http.path}`),
       headers,
     };
-    return { kind: 'local', http, launch: (signal) => prepared.launch({ env, egress, signal }) };
+    return { kind: 'local', http, launch: (signal) => prepared.launch({ env, args, egress, signal }) };
   }
 }
 
