@@ -26,10 +26,12 @@ function referencesAt(path: readonly (string | number)[], text: string): Referen
   }));
 }
 
-/** The references that are filled in: those in `env` and `headers`, and those that `inlineSecrets` admits. */
+/** The references that are filled in: those in `env`, `headers` and `oauth`, and those that `inlineSecrets` admits. */
 export function referencesOf(spec: ServerTexts): Reference[] {
-  const usual = (['env', 'headers'] as const).flatMap((field) =>
-    Object.entries(spec[field]).flatMap(([key, text]) => referencesAt([field, key], text)),
+  const { clientId = '', clientSecret = '' } = spec.oauth ?? {};
+  const fields = { env: spec.env, headers: spec.headers, oauth: { clientId, clientSecret } };
+  const usual = Object.entries(fields).flatMap(([field, texts]) =>
+    Object.entries(texts).flatMap(([key, text]) => referencesAt([field, key], text)),
   );
   return spec.inlineSecrets ? [...usual, ...inlineReferencesOf(spec)] : usual;
 }
