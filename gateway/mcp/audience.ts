@@ -34,9 +34,9 @@ export class Audience {
     }
   }
 
-  /** After a change of policy. */
-  announceEverything(): void {
-    this.announceWhere(() => true, CHANGE_KINDS);
+  /** After a change of policy, or of one user's groups. */
+  announceEverything(userId?: string): void {
+    this.announceWhere(({ caller }) => userId === undefined || caller.user.id === userId, CHANGE_KINDS);
   }
 
   announceWhere(matches: (listener: Listener) => boolean, kinds: readonly ChangeKind[]): void {
