@@ -1,3 +1,5 @@
+import type { FieldProblem } from './field-error.js';
+import type { LintReport } from './lint.js';
 import type { Protection, SandboxKind } from './sandbox.js';
 import type { QualityScore, SafetyScore } from './scores.js';
 import type { SourceKind } from './server.js';
@@ -7,7 +9,11 @@ export type Role = (typeof ROLES)[number];
 
 /** The body of every failed API request. */
 export interface ApiError {
-  readonly error: { readonly code: string; readonly message: string };
+  readonly error: {
+    readonly code: string;
+    readonly message: string;
+    readonly fields?: readonly FieldProblem[];
+  };
 }
 
 export interface SignedInUser {
@@ -19,12 +25,14 @@ export interface SignedInUser {
  * `ready` means that its tools are known and it can be called, even while no process runs.
  * An `unconnected` one lists them only once somebody has connected an account.
  */
-export type ServerState = 'installing' | 'starting' | 'unconnected' | 'ready' | 'failed';
+export type ServerState = 'installing' | 'starting' | 'unconnected' | 'disabled' | 'ready' | 'failed';
 
 export interface ServerStatus {
   readonly id: string;
   readonly name: string;
   readonly state: ServerState;
+  /** One that is not is set up and scanned all the same. It is then `disabled`, and no client can reach it. */
+  readonly enabled: boolean;
   /** What a server that is not ready is doing now. */
   readonly progress: string | null;
   readonly error: string | null;
@@ -44,6 +52,7 @@ export interface ServerStatus {
   /** Null for a server with no package identity: its band is `unscored`. */
   readonly safety: SafetyScore | null;
   readonly quality: QualityScore | null;
+  readonly design: Pick<LintReport, 'grade' | 'tokens'> | null;
 }
 
 export type * from './alerts.js';
