@@ -91,6 +91,8 @@ const serverFields = z.strictObject({
   oauth: oauthSchema.optional(),
   /** Holds a url that a stranger chose to public addresses. */
   reach: z.literal('public').optional(),
+  /** Admits references to `args` and `url`, for a server that takes its key nowhere else. */
+  inlineSecrets: z.boolean().optional(),
   mounts: z.array(mountSchema).default([]),
   egress: z.array(egressGrantSchema).default([]),
   limits: limitsSchema.prefault({}),
@@ -158,7 +160,8 @@ export const serverSpecSchema = serverFields.superRefine((spec, context) => {
   for (const [key, message] of misplacedKeys(spec))
     context.addIssue({ code: 'custom', path: [key], message });
   for (const { path } of strayReferencesOf(spec)) {
-    const message = 'references work only in "env" and "headers", where no process list or log shows them';
+    const message =
+      'references work only in "env" and "headers", where no process list or log shows them; "inlineSecrets: true" admits them to "args" and "url"';
     context.addIssue({ code: 'custom', path: [...path], message });
   }
 });
