@@ -15,6 +15,7 @@ import { addServeCommand } from './commands/serve.js';
 import { addServerCommands } from './commands/server.js';
 import { addSignInCommand } from './commands/sign-in.js';
 import { addTokenCommands } from './commands/token.js';
+import { addUserCommands } from './commands/user.js';
 
 const FAILED = 1;
 const WRONG_USAGE = 2;
@@ -29,6 +30,7 @@ for (const add of [
   addServeCommand,
   addServerCommands,
   addTokenCommands,
+  addUserCommands,
   addSecretCommands,
   addPolicyCommands,
   addApprovalCommands,

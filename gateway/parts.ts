@@ -19,7 +19,8 @@ import { Consents } from './calls/consent.js';
 import { Gate } from './calls/gate.js';
 import { InFlight } from './calls/in-flight.js';
 import { Methods } from './calls/methods.js';
-import { Directory } from './identity/directory.js';
+import type { Directory } from './identity/directory.js';
+import { Identity } from './identity/identity.js';
 import { Audience } from './mcp/audience.js';
 import { LegacyEndpoint } from './mcp/legacy/endpoint.js';
 import { ModernEndpoint } from './mcp/modern/endpoint.js';
@@ -48,6 +49,7 @@ export interface GatewayOptions {
 }
 
 export interface Parts {
+  readonly identity: Identity;
   readonly directory: Directory;
   readonly secrets: SecretStore;
   readonly audit: Audit;
@@ -76,9 +78,19 @@ export function assemble(
   const redact = (text: string): string => known.redact(text);
   const consoleLink = (page: string): string => `${publicUrl()}/admin/#${page}`;
 
-  const directory = new Directory(prisma);
   const secrets = new SecretStore(prisma, keys, known, env);
   const audit = new Audit({ settings: config.audit, database, keys, known, secrets, dispatcher, log });
+  const identity = new Identity({
+    settings: config.signIn,
+    prisma,
+    keys,
+    secrets,
+    audit,
+    publicUrl,
+    env,
+    log,
+  });
+  const { directory } = identity;
   const notifier = new Notifier({
     webhooks: config.notifications,
     prisma,
@@ -131,10 +143,12 @@ export function assemble(
 
   registry.on('listChanged', (change) => audience.announce(change));
   policies.on('changed', () => audience.announceEverything());
+  directory.users.on('changed', (userId) => audience.announceEverything(userId));
   directory.on('revoked', (tokenId) => audience.closeWhere((listener) => listener.usesToken(tokenId)));
 
   const [legacy, modern] = [new LegacyEndpoint(endpoints), new ModernEndpoint(endpoints)];
   return {
+    identity,
     directory,
     secrets,
     audit,

@@ -11,9 +11,7 @@ import { policyTrialRoutes } from '../api/policy-trials.js';
 import { policyRoutes } from '../api/policy.js';
 import { secretRoutes } from '../api/secrets.js';
 import { serverRoutes } from '../api/servers.js';
-import { sessionRoutes } from '../api/session.js';
 import { targetRoutes } from '../api/targets.js';
-import { tokenRoutes } from '../api/tokens.js';
 import { toolRoutes } from '../api/tools.js';
 import { mcpRoutes } from '../mcp/routes.js';
 import type { GatewayOptions, Parts } from '../parts.js';
@@ -36,8 +34,7 @@ export function buildApp(
 ): FastifyInstance {
   const { directory, registry, audit, secrets, policies, approvals, alerts, legacy, modern } = parts;
   const routes = [
-    ...sessionRoutes(directory, audit, publicUrl),
-    ...tokenRoutes(directory, audit),
+    ...parts.identity.routes,
     ...serverRoutes(registry, audit),
     ...hostRoutes(registry, audit),
     ...toolRoutes(registry),
@@ -68,9 +65,8 @@ export function buildApp(
   healthRoutes(app, database.pool);
   app.setNotFoundHandler((_request, reply) => reply.code(404).send(NOT_FOUND));
   void app.register(mcpRoutes, {
-    directory,
+    ...parts.identity.authentication,
     registry,
-    audit,
     legacy,
     modern,
     keepAliveMs: config.limits.keepAliveSeconds * 1000,
@@ -79,8 +75,10 @@ export function buildApp(
     prefix: '/api/v1',
     directory,
     audit,
+    publicUrl,
     routes: [...routes, openApiRoute(routes)],
   });
+  parts.identity.serve(app);
   void app.register(consoleRoutes);
   return app;
 }
