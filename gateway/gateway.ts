@@ -41,17 +41,20 @@ export class Gateway {
 
   /** Reads what is stored into memory, and puts what the config file declares on record. */
   async load(): Promise<void> {
-    const { directory, secrets, audit, policies, registry } = this.parts;
-    const { servers } = this.options.config;
+    const { directory, secrets, audit, policies, registry, curation } = this.parts;
+    const { servers, toolsets, descriptions } = this.options.config;
     await Promise.all([directory.load(), secrets.load()]);
     await this.parts.targets.load();
     await audit.start();
     const declared = Object.fromEntries(
       Object.entries(servers).map(([name, spec]) => [name, entryOnRecord(spec)]),
     );
-    await audit.record({ action: 'gateway.start', details: { version: PRODUCT.version, servers: declared } });
+    await audit.record({
+      action: 'gateway.start',
+      details: { version: PRODUCT.version, servers: declared, toolsets, descriptions },
+    });
     this.hasStarted = true;
-    await Promise.all([policies.load(), registry.load(servers)]);
+    await Promise.all([policies.load(), registry.load(servers), curation.load()]);
   }
 
   /** Listens at once. Servers are set up in the background. */

@@ -30,6 +30,8 @@ import type { ReadPolicy } from './policy/text.js';
 import { ServerRegistry } from './servers/registry.js';
 import { ServerStore } from './servers/server-store.js';
 import { Targets } from './targets/targets.js';
+import { Curation } from './toolsets/curation.js';
+import type { EstimateTokens } from './toolsets/overview.js';
 
 const START_SLOT_MS = 2000;
 
@@ -42,6 +44,7 @@ export interface GatewayOptions {
   readonly sandboxes: Sandboxes;
   readonly scans: Scans;
   readonly screen: Screen;
+  readonly estimateTokens: EstimateTokens;
   readonly gatewayId: string;
   /** Read for `${env:…}` references and proxy settings. */
   readonly env: NodeJS.ProcessEnv;
@@ -61,6 +64,7 @@ export interface Parts {
   readonly registry: ServerRegistry;
   readonly inFlight: InFlight;
   readonly audience: Audience;
+  readonly curation: Curation;
   readonly legacy: LegacyEndpoint;
   readonly modern: ModernEndpoint;
 }
@@ -160,6 +164,7 @@ export function assemble(
     registry,
     inFlight,
     audience,
+    curation: new Curation(config, prisma, audit, audience),
     legacy,
     modern,
   };

@@ -12,6 +12,7 @@ import { Gateway } from '../../gateway/gateway.js';
 import { checkAddressIsFree } from '../../gateway/http/listen.js';
 import { newToken } from '../../gateway/identity/directory.js';
 import { screenDefinition } from '../../scanner/lint/screen.js';
+import { estimateTokens } from '../../scanner/lint/tokens.js';
 import { Scanner } from '../../scanner/scanner.js';
 import type { LocalAccess } from '../admin-api.js';
 import { checkMounts, createSandboxes, readGatewayId } from './sandboxes.js';
@@ -71,6 +72,7 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
     sandboxes,
     scans: scanner,
     screen: screenDefinition,
+    estimateTokens,
     gatewayId,
     log,
   });

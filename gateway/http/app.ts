@@ -13,6 +13,7 @@ import { secretRoutes } from '../api/secrets.js';
 import { serverRoutes } from '../api/servers.js';
 import { targetRoutes } from '../api/targets.js';
 import { toolRoutes } from '../api/tools.js';
+import { toolsetRoutes } from '../api/toolsets.js';
 import { mcpRoutes } from '../mcp/routes.js';
 import type { GatewayOptions, Parts } from '../parts.js';
 import { consoleRoutes } from './console.js';
@@ -28,7 +29,7 @@ const NOT_FOUND: ApiError = {
 
 /** Every route, built apart from listening. */
 export function buildApp(
-  { config, database, keys, log }: GatewayOptions,
+  { config, database, keys, estimateTokens, log }: GatewayOptions,
   parts: Parts,
   publicUrl: () => string,
 ): FastifyInstance {
@@ -41,6 +42,7 @@ export function buildApp(
     ...secretRoutes(secrets, keys, registry, audit, parts.targets),
     ...targetRoutes(parts.targets),
     callExportRoute(audit),
+    ...toolsetRoutes(parts, estimateTokens, publicUrl),
     ...policyRoutes(policies),
     ...policyTrialRoutes(parts),
     ...approvalRoutes(approvals),
@@ -67,6 +69,7 @@ export function buildApp(
   void app.register(mcpRoutes, {
     ...parts.identity.authentication,
     registry,
+    curation: parts.curation,
     legacy,
     modern,
     keepAliveMs: config.limits.keepAliveSeconds * 1000,
