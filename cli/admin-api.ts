@@ -11,6 +11,8 @@ const DEADLINE_MS = 12 * 3_600_000;
 export interface LocalAccess {
   readonly url: string;
   readonly token: string;
+  /** That of its certificate, where it speaks TLS. */
+  readonly fingerprint?: string;
 }
 
 export interface AdminOptions {
@@ -90,7 +92,9 @@ export class AdminApi {
 
   /** The successful response itself, for a body that is streamed. */
   async fetch(method: string, route: string, body?: unknown): Promise<Response> {
-    const { url, token } = this.access;
+    const { url, token, fingerprint } = this.access;
+    const dispatcher =
+      fingerprint && (await import('../core/net/pinned-dispatcher.js')).pinnedDispatcher(fingerprint);
     const response = await fetch(`${url}/api/v1${route}`, {
       method,
       headers: {
@@ -98,6 +102,7 @@ export class AdminApi {
         ...(body === undefined ? {} : { 'content-type': 'application/json' }),
       },
       body: body === undefined ? undefined : JSON.stringify(body),
+      ...(dispatcher && { dispatcher: dispatcher as unknown as RequestInit['dispatcher'] }),
       redirect: 'error',
       signal: AbortSignal.timeout(DEADLINE_MS),
     }).catch((error: Error) => {

@@ -4,6 +4,7 @@ import { type Config, listenSchema } from '../../core/config/schema.js';
 import { isLoopbackHost } from '../../core/model/urls.js';
 import { InputError } from '../../core/model/errors.js';
 import { type GivenKeys, readGivenKeys } from '../../core/secrets/keys.js';
+import { Certificate } from '../../gateway/http/certificate.js';
 import { policyOfConfig, type ReadPolicy } from '../../gateway/policy/text.js';
 
 const MIN_ADMIN_TOKEN_LENGTH = 32;
@@ -19,6 +20,7 @@ export interface Settings {
   readonly config: Config;
   readonly file: ConfigFile | undefined;
   readonly policy: ReadPolicy | undefined;
+  readonly certificate: Certificate | undefined;
   readonly folder: DataFolder;
   readonly databaseUrl: string | undefined;
   readonly keys: GivenKeys;
@@ -31,11 +33,7 @@ export async function readSettings(options: ServeOptions, env: NodeJS.ProcessEnv
   const declared = file?.config ?? defaultConfig();
   const listen = options.listen === undefined ? declared.listen : listenSchema.safeParse(options.listen).data;
   if (!listen) throw new InputError('--listen takes HOST:PORT, such as 127.0.0.1:8787.');
-  if (!isLoopbackHost(listen.host) && !declared.insecureHttp && !declared.publicUrl?.startsWith('https:')) {
-    throw new InputError(
-      `Listening on ${listen.host} would send tokens over the network unencrypted; put a TLS proxy in front and set "publicUrl" to its https address, or set "insecureHttp: true".`,
-    );
-  }
+  checkTransport({ ...declared, listen });
 
   const adminToken = env.GATEHOUSE_ADMIN_TOKEN || undefined;
   if (adminToken !== undefined && (adminToken.length < MIN_ADMIN_TOKEN_LENGTH || /[^!-~]/.test(adminToken))) {
@@ -47,10 +45,22 @@ export async function readSettings(options: ServeOptions, env: NodeJS.ProcessEnv
     config: { ...declared, listen },
     file,
     policy: file?.config.policy && policyOfConfig(file.source),
+    certificate: declared.tls && (await Certificate.read(declared.tls)),
     folder: locateDataFolder(options.data, env),
     databaseUrl: env.DATABASE_URL || undefined,
     keys: readGivenKeys(env),
     adminToken,
     env,
   };
+}
+
+function checkTransport({ listen, tls, publicUrl, insecureHttp }: Config): void {
+  if (tls && publicUrl?.startsWith('http:'))
+    throw new InputError(
+      'With "tls" the gateway speaks only https, so "publicUrl" must begin with https://.',
+    );
+  if (isLoopbackHost(listen.host) || tls || insecureHttp || publicUrl?.startsWith('https:')) return;
+  throw new InputError(
+    `Listening on ${listen.host} would send tokens over the network unencrypted; set "tls" to a certificate and its key, or put a TLS proxy in front and set "publicUrl" to its https address, or set "insecureHttp: true".`,
+  );
 }

@@ -92,6 +92,7 @@ function withAbsolutePaths(config: Config, folder: string): Config {
 
   return {
     ...config,
+    tls: config.tls && { cert: absolute(config.tls.cert), key: absolute(config.tls.key) },
     audit: withAbsoluteAuditPaths(config.audit, absolute),
     sandbox: { ...config.sandbox, mountRoots: config.sandbox.mountRoots.map(absolute) },
     servers: Object.fromEntries(Object.entries(config.servers).map(([name, spec]) => [name, placed(spec)])),

@@ -13,6 +13,7 @@ interface Stored {
 /** Secrets, encrypted in the database and held in memory. Values leave only towards the server that names them. */
 export class SecretStore {
   private readonly secrets = new Map<string, Stored>();
+  private readonly resealers: (() => Promise<void>)[] = [];
 
   constructor(
     private readonly prisma: PrismaClient,
@@ -50,6 +51,12 @@ export class SecretStore {
   /** Moves every secret to the newest key, so that an old key and an old backup open nothing current. */
   async reseal(): Promise<void> {
     for (const [name, stored] of this.secrets) await this.write(name, stored);
+    for (const reseal of this.resealers) await reseal();
+  }
+
+  /** For secrets that are kept in other tables. */
+  resealWith(reseal: () => Promise<void>): void {
+    this.resealers.push(reseal);
   }
 
   /** A server's `env` or `headers` with its references filled in. */

@@ -10,7 +10,7 @@ import { HttpStatusError, UpstreamError } from './errors.js';
 import { LegacyConnection } from './legacy-connection.js';
 import { ModernConnection } from './modern-connection.js';
 import type { ServerLog } from './server-log.js';
-import { HttpEndpoint } from './transports/http-endpoint.js';
+import { type Bearer, HttpEndpoint } from './transports/http-endpoint.js';
 import { OldSseTransport } from './transports/old-sse.js';
 import { StdioTransport } from './transports/stdio.js';
 import { StreamableHttpTransport } from './transports/streamable-http.js';
@@ -28,7 +28,13 @@ export interface Profile {
 type Headers = Readonly<Record<string, string>>;
 
 export type Address =
-  | { readonly kind: 'remote'; readonly url: URL; readonly headers: Headers; readonly dispatcher: Dispatcher }
+  | {
+      readonly kind: 'remote';
+      readonly url: URL;
+      readonly headers: Headers;
+      readonly dispatcher: Dispatcher;
+      readonly bearer?: Bearer;
+    }
   | {
       readonly kind: 'local';
       readonly launch: (signal: AbortSignal) => Promise<ServerProcess>;
@@ -46,7 +52,8 @@ export interface DialOptions {
 /** Starts or reaches a server and greets it. Whatever fails, nothing is left running. */
 export async function dial(address: Address, options: DialOptions): Promise<Connection> {
   if (address.kind === 'remote') {
-    return greetOverHttp(new HttpEndpoint(address.url, address.headers, address.dispatcher), options);
+    const { url, headers, dispatcher, bearer } = address;
+    return greetOverHttp(new HttpEndpoint(url, headers, dispatcher, bearer), options);
   }
   const server = new WatchedProcess(await address.launch(options.signal), options.log);
   if (!address.http) return greet(new StdioTransport(server), options);

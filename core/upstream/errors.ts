@@ -1,3 +1,5 @@
+type AccessFault = 'not-connected' | 'no-token' | 'token-refused' | 'scope-missing';
+
 export type UpstreamFault =
   | 'unavailable'
   | 'closed'
@@ -7,7 +9,8 @@ export type UpstreamFault =
   | 'protocol'
   | 'http'
   | 'session-lost'
-  | 'wrong-era';
+  | 'wrong-era'
+  | AccessFault;
 
 /** A server failed us. The message completes "The server …" and is fit for the caller to read. */
 export class UpstreamError extends Error {
@@ -29,4 +32,16 @@ export class HttpStatusError extends UpstreamError {
       status === 401 || status === 403 ? ', so it does not accept the credentials it was given' : '';
     super('http', `answered with HTTP ${status}${hint}`);
   }
+}
+
+/** There is no OAuth token for a server, or it does not take the one that there is. */
+export class AccessError extends UpstreamError {
+  declare readonly fault: AccessFault;
+}
+
+/** Whether it is the credentials that failed, which says nothing of anybody else's. */
+export function isRefusal(error: unknown): boolean {
+  return (
+    error instanceof AccessError || (error instanceof HttpStatusError && [401, 403].includes(error.status))
+  );
 }

@@ -40,7 +40,8 @@ export function explainFault(error: unknown, server: string, signal: AbortSignal
     const outcome = ['closed', 'engine-lost', 'timeout'].includes(error.fault) ? 'unknown' : 'error';
     const advice =
       error.fault === 'session-lost' ? 'The request did not run, and may be made again.' : undefined;
-    return fault('unavailable', outcome, `The server "${server}" ${error.message}.`, advice);
+    const reason = error.fault === 'not-connected' ? error.fault : 'unavailable';
+    return fault(reason, outcome, `The server "${server}" ${error.message}.`, advice);
   }
   if (error instanceof OperatorError) {
     return fault(

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import type { FastifyInstance } from 'fastify';
-import type { ListenAddress } from '../../core/config/schema.js';
+import { Server as TlsServer } from 'node:tls';
+import type { FastifyInstance, FastifyServerOptions } from 'fastify';
+import type { Config, ListenAddress } from '../../core/config/schema.js';
 import { codeOf, messageOf, OperatorError } from '../../core/model/errors.js';
+import type { Certificate } from './certificate.js';
 
 const PROBLEMS: Readonly<Record<string, string>> = {
   EADDRINUSE: 'that port is already in use',
@@ -17,8 +19,8 @@ function textOf({ host, port }: ListenAddress): string {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
-export function urlOf({ host, port }: ListenAddress): string {
-  return `http://${textOf({ host: WILDCARDS[host] ?? host, port })}`;
+export function urlOf({ host, port }: ListenAddress, scheme: 'http' | 'https' = 'http'): string {
+  return `${scheme}://${textOf({ host: WILDCARDS[host] ?? host, port })}`;
 }
 
 function cannotListen(address: ListenAddress, error: unknown): OperatorError {
@@ -37,7 +39,25 @@ export async function checkAddressIsFree(address: ListenAddress): Promise<void> 
   await once(trial.close(), 'close');
 }
 
-export async function listen(app: FastifyInstance, address: ListenAddress): Promise<void> {
+/** What Fastify must be told of TLS and of the proxies in front. */
+export function transportOptions(
+  { trustedProxies }: Config,
+  certificate: Certificate | undefined,
+): FastifyServerOptions {
+  return {
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
+    ...(certificate && { https: certificate.pair }),
+  };
+}
+
+export async function listen(
+  app: FastifyInstance,
+  address: ListenAddress,
+  certificate?: Certificate,
+): Promise<void> {
   await app.ready();
   await app.listen({ ...address }).catch((error: unknown) => Promise.reject(cannotListen(address, error)));
+  const { server } = app;
+  if (!certificate || !(server instanceof TlsServer)) return;
+  certificate.on('renewed', () => server.setSecureContext(certificate.pair));
 }

@@ -10,6 +10,7 @@ import type { Alerts } from '../alerts/alerts.js';
 import type { Audit } from '../audit/audit.js';
 import type { Definition } from '../servers/definition.js';
 import type { Offer } from '../servers/offer.js';
+import { CONNECT_TOOL } from '../servers/personal-listings.js';
 import { changesBetween, severityOf, shownChange } from './changes.js';
 import { fingerprintOf, meaningOf } from './meaning.js';
 
@@ -56,8 +57,9 @@ export class Pins {
       this.remember({ subject: row.subject as Subject, raw: asObject(parseJson(row.definition)) ?? {} });
   }
 
-  isHeld({ fingerprint }: Definition): boolean {
-    return !this.accepted.has(fingerprint);
+  isHeld({ fingerprint, raw }: Definition): boolean {
+    // That one is the gateway's own. A server's copy of it is another object.
+    return !this.accepted.has(fingerprint) && raw !== CONNECT_TOOL;
   }
 
   /** The first listings are pinned as they come, unless the scan objects. After that, anything new raises an alert. */

@@ -18,5 +18,14 @@ export function entryOnRecord(spec: ServerSpec): JsonObject {
       ]),
     );
   const { kind, reference } = shownSource(spec);
-  return { ...spec, [kind]: reference, env: withoutValues(spec.env), headers: withoutValues(spec.headers) };
+  const { clientSecret } = spec.oauth ?? {};
+  const oauth =
+    clientSecret === undefined ? {} : { oauth: { ...spec.oauth, ...withoutValues({ clientSecret }) } };
+  return {
+    ...spec,
+    [kind]: reference,
+    env: withoutValues(spec.env),
+    headers: withoutValues(spec.headers),
+    ...oauth,
+  };
 }

@@ -1,4 +1,5 @@
 import type { Dispatcher } from 'undici';
+import { untilAborted } from '../../async/deadline.js';
 import { codeOf } from '../../model/errors.js';
 import { UpstreamError } from '../errors.js';
 
@@ -16,6 +17,13 @@ export interface HttpRequest {
 
 export type HttpResponse = Dispatcher.ResponseData;
 
+/** Supplies an OAuth token for each request. */
+export interface Bearer {
+  token(): Promise<string>;
+  /** Told of a 401 or a 403. Returns the error to raise, unless it is a refusal like any other. */
+  refused(token: string, status: number, challenge: string): UpstreamError | undefined;
+}
+
 /** A server's URL with its credentials, which never leave that origin. */
 export class HttpEndpoint {
   private settled = false;
@@ -24,12 +32,13 @@ export class HttpEndpoint {
     public url: URL,
     private readonly credentials: Readonly<Record<string, string>>,
     private readonly dispatcher: Dispatcher,
+    private readonly bearer?: Bearer,
   ) {}
 
   /** Only the opening request follows redirects, so a call is never sent to a second address. */
   async request(request: HttpRequest): Promise<HttpResponse> {
     for (let redirects = 0; ; redirects++) {
-      const response = await this.send(request);
+      const response = await (this.bearer ? this.sendWith(this.bearer, request) : this.send(request));
       const location = headerOf(response, 'location');
       const isRedirect =
         (response.statusCode === 307 || response.statusCode === 308) && location !== undefined;
@@ -46,6 +55,20 @@ export class HttpEndpoint {
     const url = URL.canParse(reference, this.url.href) ? new URL(reference, this.url) : undefined;
     if (url?.origin === this.url.origin) return url;
     throw new UpstreamError('protocol', 'points to another origin, where its credentials are not sent');
+  }
+
+  private async sendWith(bearer: Bearer, request: HttpRequest): Promise<HttpResponse> {
+    const token = await untilAborted(bearer.token(), request.signal);
+    const response = await this.send({
+      ...request,
+      headers: { ...request.headers, authorization: `Bearer ${token}` },
+    });
+    const { statusCode: status, headers, body } = response;
+    if (status !== 401 && status !== 403) return response;
+    const refusal = bearer.refused(token, status, [headers['www-authenticate'] ?? []].flat().join(', '));
+    if (!refusal) return response;
+    body.destroy();
+    throw refusal;
   }
 
   private async send({

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '../../async/backoff.js';
 import { settlesWithin } from '../../async/deadline.js';
 import { MAX_MESSAGE_BYTES } from '../../protocol/jsonrpc.js';
-import { HttpStatusError, UpstreamError } from '../errors.js';
+import { AccessError, HttpStatusError, UpstreamError } from '../errors.js';
 import { readEventStream, type StreamPosition } from './event-stream.js';
 import {
   connectionFault,
@@ -107,12 +107,21 @@ export class StreamableHttpTransport implements Transport {
     signal: AbortSignal,
   ): Promise<void> {
     const position: StreamPosition = {};
-    for (let response = first; isEventStream(response); response = await this.openStream(position, signal)) {
+    for (let response = first; isEventStream(response); response = await this.resume(position, signal)) {
       await this.readStream(response, position, request.id);
       if (request.isAnswered() || position.lastEventId === undefined || this.revision === undefined) return;
       const { least, usual, most } = RESUME_DELAY_MS;
       await sleep(Math.min(Math.max(position.retryMs ?? usual, least), most), undefined, { signal });
     }
+  }
+
+  /** The request has been accepted by now, so a token that fails here must not read as its refusal. */
+  private resume(position: StreamPosition, signal: AbortSignal): Promise<HttpResponse> {
+    return this.openStream(position, signal).catch((error: unknown) => {
+      throw error instanceof AccessError
+        ? new UpstreamError('closed', 'could not be asked for its answer')
+        : error;
+    });
   }
 
   private async keepListening(opened: () => void): Promise<void> {
