@@ -32,7 +32,8 @@ export class Gateway {
 
   /** Where this machine reaches it. */
   get localUrl(): string {
-    return urlOf({ host: this.options.config.listen.host, port: this.port ?? 0 });
+    const { config, certificate } = this.options;
+    return urlOf({ host: config.listen.host, port: this.port ?? 0 }, certificate ? 'https' : 'http');
   }
 
   get publicUrl(): string {
@@ -60,7 +61,7 @@ export class Gateway {
   /** Listens at once. Servers are set up in the background. */
   async start(): Promise<void> {
     const { registry, approvals, notifier } = this.parts;
-    await listen(this.app, this.options.config.listen);
+    await listen(this.app, this.options.config.listen, this.options.certificate);
     for (const part of [registry, approvals, notifier]) part.start();
   }
 

@@ -19,6 +19,8 @@ import { Consents } from './calls/consent.js';
 import { Gate } from './calls/gate.js';
 import { InFlight } from './calls/in-flight.js';
 import { Methods } from './calls/methods.js';
+import { Connections } from './connections/connections.js';
+import type { Certificate } from './http/certificate.js';
 import type { Directory } from './identity/directory.js';
 import { Identity } from './identity/identity.js';
 import { Audience } from './mcp/audience.js';
@@ -39,6 +41,7 @@ export interface GatewayOptions {
   readonly config: Config;
   /** The config file's policy, if it has one. */
   readonly policy: ReadPolicy | undefined;
+  readonly certificate?: Certificate;
   readonly database: Database;
   readonly keys: Keys;
   readonly sandboxes: Sandboxes;
@@ -61,6 +64,7 @@ export interface Parts {
   readonly alerts: Alerts;
   readonly approvals: Approvals;
   readonly policies: PolicyStore;
+  readonly connections: Connections;
   readonly registry: ServerRegistry;
   readonly inFlight: InFlight;
   readonly audience: Audience;
@@ -113,7 +117,9 @@ export function assemble(
     log,
   });
   const policies = new PolicyStore(prisma, audit, options.policy);
+  const connections = new Connections({ prisma, keys, secrets, known, audit, publicUrl, env, log });
   const registry = new ServerRegistry({
+    connections,
     store: new ServerStore(prisma),
     pool: new InstancePool(limits.instances),
     inTurn: stagger(Math.max(availableParallelism(), 4), START_SLOT_MS),
@@ -161,6 +167,7 @@ export function assemble(
     alerts,
     approvals,
     policies,
+    connections,
     registry,
     inFlight,
     audience,

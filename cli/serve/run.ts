@@ -1,6 +1,5 @@
-import { rm } from 'node:fs/promises';
 import type { Logger } from 'pino';
-import { createDataFolder, writePrivateFile } from '../../core/config/data-folder.js';
+import { createDataFolder } from '../../core/config/data-folder.js';
 import { lockDataFolder } from '../../core/config/folder-lock.js';
 import { connectionFromUrl, type Database, openDatabase } from '../../core/db/database.js';
 import { EmbeddedPostgres } from '../../core/db/embedded.js';
@@ -14,7 +13,7 @@ import { newToken } from '../../gateway/identity/directory.js';
 import { screenDefinition } from '../../scanner/lint/screen.js';
 import { estimateTokens } from '../../scanner/lint/tokens.js';
 import { Scanner } from '../../scanner/scanner.js';
-import type { LocalAccess } from '../admin-api.js';
+import { offerLocalAccess } from './local-access.js';
 import { checkMounts, createSandboxes, readGatewayId } from './sandboxes.js';
 import { readSettings, type ServeOptions, type Settings } from './settings.js';
 import { welcome } from './welcome.js';
@@ -88,11 +87,7 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
   await gateway.start();
   defer(() => scanner.stop());
   scanner.start().catch((error: unknown) => log.error(`The scanner did not start: ${messageOf(error)}`));
-  await writePrivateFile(
-    folder.localAccess,
-    JSON.stringify({ url: gateway.localUrl, token } satisfies LocalAccess),
-  );
-  defer(() => rm(folder.localAccess, { force: true }));
+  defer(await offerLocalAccess(settings, { url: gateway.localUrl, token }, log));
   sandboxes
     .reap()
     .catch((error: unknown) => log.warn(`Could not remove old containers: ${messageOf(error)}`));

@@ -4,6 +4,7 @@ import { alertRoutes } from '../api/alerts.js';
 import { approvalRoutes } from '../api/approvals.js';
 import { callExportRoute } from '../api/call-export.js';
 import { checksRoute } from '../api/checks.js';
+import { connectionRoutes } from '../api/connections.js';
 import { hostRoutes } from '../api/hosts.js';
 import { openApiRoute } from '../api/openapi.js';
 import { apiPlugin } from '../api/plugin.js';
@@ -18,6 +19,7 @@ import { mcpRoutes } from '../mcp/routes.js';
 import type { GatewayOptions, Parts } from '../parts.js';
 import { consoleRoutes } from './console.js';
 import { healthRoutes } from './health.js';
+import { transportOptions } from './listen.js';
 import { guardOrigins } from './origin-guard.js';
 
 /** For a request to arrive whole: enough for 32 MiB on a slow line. */
@@ -29,7 +31,7 @@ const NOT_FOUND: ApiError = {
 
 /** Every route, built apart from listening. */
 export function buildApp(
-  { config, database, keys, estimateTokens, log }: GatewayOptions,
+  { config, certificate, database, keys, estimateTokens, log }: GatewayOptions,
   parts: Parts,
   publicUrl: () => string,
 ): FastifyInstance {
@@ -37,6 +39,7 @@ export function buildApp(
   const routes = [
     ...parts.identity.routes,
     ...serverRoutes(registry, audit),
+    ...connectionRoutes(parts.connections, registry),
     ...hostRoutes(registry, audit),
     ...toolRoutes(registry),
     ...secretRoutes(secrets, keys, registry, audit, parts.targets),
@@ -57,6 +60,7 @@ export function buildApp(
     { level: log.level === 'silent' ? 'silent' : 'warn' },
   );
   const app = Fastify({
+    ...transportOptions(config, certificate),
     loggerInstance,
     childLoggerFactory: (logger) => logger,
     forceCloseConnections: true,
