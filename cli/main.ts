@@ -6,6 +6,7 @@ import { printableLines } from '../core/text/printable.js';
 import { addAlertCommands } from './commands/alert.js';
 import { addApprovalCommands } from './commands/approval.js';
 import { addAuditCommands } from './commands/audit.js';
+import { addBackupCommands } from './commands/backup.js';
 import { addDoctorCommand } from './commands/doctor.js';
 import { addLintCommand } from './commands/lint.js';
 import { addPolicyCommands } from './commands/policy.js';
@@ -39,6 +40,7 @@ for (const add of [
   addSignInCommand,
   addScanCommand,
   addLintCommand,
+  addBackupCommands,
   addDoctorCommand,
 ]) {
   add(program);

@@ -1,9 +1,8 @@
-import { createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
-import { pipeline } from 'node:stream/promises';
+import { stat } from 'node:fs/promises';
 import { codeOf, InputError, messageOf, OperatorError } from '../../core/model/errors.js';
 import { AdminApi, type AdminOptions } from '../admin-api.js';
 import { note, printJson } from '../output.js';
+import { saveFile } from '../save-file.js';
 
 export interface ExportOptions extends AdminOptions {
   readonly out: string;
@@ -25,26 +24,12 @@ export async function exportBundle({ out, event, call, payloads, json, data }: E
   if (!body) throw new OperatorError('The gateway sent no bundle.');
 
   try {
-    if (out === '-') return await pipeline(body, process.stdout, { end: false });
-    await save(body, out);
+    await saveFile(body, out);
   } catch (error) {
     const isLocal = error instanceof Error && 'syscall' in error;
     if (isLocal) throw new InputError(`Cannot write ${out} (${codeOf(error)}).`);
     throw new OperatorError(`The export broke off (${messageOf(error)}).`);
   }
   if (json) await printJson({ file: out, bytes: (await stat(out)).size });
-  else note(`Wrote ${out}. Check it anywhere with: gatehouse audit verify --bundle ${out}`);
-}
-
-/** Only a whole bundle takes the name. It holds payloads in the clear, so only its owner may read it. */
-async function save(body: AsyncIterable<Uint8Array>, path: string): Promise<void> {
-  const existing = await stat(path).catch(() => undefined);
-  if (existing && !existing.isFile()) return pipeline(body, createWriteStream(path));
-  const draft = `${path}.${process.pid}.partial`;
-  try {
-    await pipeline(body, createWriteStream(draft, { mode: 0o600, flags: 'wx', flush: true }));
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  else if (out !== '-') note(`Wrote ${out}. Check it anywhere with: gatehouse audit verify --bundle ${out}`);
 }

@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type pg from 'pg';
 import { pino } from 'pino';
-import { isLockHeld, lockDataFolder } from '../../core/config/folder-lock.js';
+import { isLockHeld } from '../../core/config/folder-lock.js';
 import { checkDatabase } from '../../core/db/check.js';
-import { connectionFromUrl, openDatabase } from '../../core/db/database.js';
-import { EmbeddedPostgres } from '../../core/db/embedded.js';
+import { openDatabase } from '../../core/db/database.js';
 import { findPostgresRunner } from '../../core/db/postgres-binaries.js';
+import { withDatabaseOf } from '../../core/db/reach.js';
 import { messageOf } from '../../core/model/errors.js';
 import type { Check } from '../../core/model/api.js';
 import { checkKeys, NO_KEYS_YET } from '../../core/secrets/keys.js';
@@ -36,21 +36,14 @@ async function examineStorage(settings: Settings): Promise<Check[]> {
   const { folder, databaseUrl } = settings;
   if (await isLockHeld(folder))
     return (await AdminApi.connect({ data: folder.root })).get<Check[]>('/checks');
-  if (databaseUrl !== undefined) return examineDatabase(settings, connectionFromUrl(databaseUrl));
-  if (!existsSync(folder.postgres)) {
+  if (databaseUrl === undefined && !existsSync(folder.postgres)) {
     if (existsSync(folder.root)) await findPostgresRunner(folder.root);
     return [
       { name: 'database', ok: true, detail: `the embedded one is made in ${folder.root} at the first start` },
       NO_KEYS_YET,
     ];
   }
-  const release = await lockDataFolder(folder);
-  try {
-    const embedded = await EmbeddedPostgres.start(folder.postgres, QUIET);
-    return await examineDatabase(settings, embedded.connection).finally(() => embedded.stop());
-  } finally {
-    await release();
-  }
+  return withDatabaseOf(folder, databaseUrl, (connection) => examineDatabase(settings, connection));
 }
 
 async function examineDatabase(settings: Settings, connection: pg.ClientConfig): Promise<Check[]> {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { PrismaPg } from '@prisma/adapter-pg';
 import pg from 'pg';
 import type { Logger } from 'pino';
@@ -14,6 +15,12 @@ const POOL_SIZE = 10;
 export interface Database {
   readonly pool: pg.Pool;
   readonly prisma: PrismaClient;
+  readonly connection: pg.ClientConfig;
+  /** New for each run. Its connections go by this name, so that it can tell its own changes from others'. */
+  readonly runId: string;
+  readonly name: string;
+  /** Whether other gateways may be using it, which is so for any but the embedded one. */
+  readonly isShared: boolean;
   close(): Promise<void>;
 }
 
@@ -32,12 +39,15 @@ export async function openDatabase(
   log: Logger,
   prepare: Prepare = migrate,
 ): Promise<Database> {
-  const settings = {
-    ...connection,
-    application_name: 'gatehouse',
-    connectionTimeoutMillis: CONNECT_DEADLINE_MS,
-  };
-  await prepareSchema(settings, prepare);
+  const runId = randomUUID();
+  const name = `gatehouse ${runId}`;
+  const settings = { ...connection, application_name: name, connectionTimeoutMillis: CONNECT_DEADLINE_MS };
+  await withClient(settings, (client) =>
+    prepare(client).catch((error: unknown) => {
+      if (error instanceof OperatorError) throw error;
+      throw new OperatorError(`Cannot set up the database at ${placeOf(client)}: ${messageOf(error)}.`);
+    }),
+  );
 
   const pool = new pg.Pool({
     ...settings,
@@ -52,6 +62,10 @@ export async function openDatabase(
   return {
     pool,
     prisma,
+    connection: settings,
+    runId,
+    name,
+    isShared: connection.connectionString !== undefined,
     async close() {
       await settlesWithin(
         prisma.$disconnect().then(() => pool.end()),
@@ -61,23 +75,27 @@ export async function openDatabase(
   };
 }
 
-async function prepareSchema(settings: pg.ClientConfig, prepare: Prepare): Promise<void> {
-  const client = clientFor(settings);
-  const place = `${client.host}:${client.port}`;
+/** One connection, for work that may take longer than a query of the pool may. */
+export async function withClient<T>(
+  connection: pg.ClientConfig,
+  work: (client: pg.Client) => Promise<T>,
+): Promise<T> {
+  const client = clientFor({ connectionTimeoutMillis: CONNECT_DEADLINE_MS, keepAlive: true, ...connection });
   client.on('error', () => undefined);
   await client.connect().catch((error: unknown) => {
     throw new OperatorError(
-      `Cannot reach the PostgreSQL database at ${place} (${messageOf(error)}); check DATABASE_URL and that the server is running.`,
+      `Cannot reach the PostgreSQL database at ${placeOf(client)} (${messageOf(error)}); check DATABASE_URL and that the server is running.`,
     );
   });
   try {
-    await prepare(client);
-  } catch (error) {
-    if (error instanceof OperatorError) throw error;
-    throw new OperatorError(`Cannot set up the database at ${place}: ${messageOf(error)}.`);
+    return await work(client);
   } finally {
     await client.end();
   }
+}
+
+function placeOf({ host, port }: pg.Client): string {
+  return `${host}:${port}`;
 }
 
 function clientFor(settings: pg.ClientConfig): pg.Client {

@@ -32,6 +32,10 @@ const SETTINGS = [
   'log_error_verbosity=terse',
 ];
 
+export function connectionAt(socketFolder: string): pg.ClientConfig {
+  return { host: socketFolder, port: 5432, user: USER, database: 'postgres', ssl: false };
+}
+
 /** A real PostgreSQL server in the data folder, restarted if it dies. */
 export class EmbeddedPostgres {
   private child: ChildProcess | undefined;
@@ -66,7 +70,7 @@ export class EmbeddedPostgres {
   }
 
   get connection(): pg.ClientConfig {
-    return { host: this.socketFolder, port: 5432, user: USER, database: 'postgres', ssl: false };
+    return connectionAt(this.socketFolder);
   }
 
   async stop(): Promise<void> {

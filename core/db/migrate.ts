@@ -21,31 +21,53 @@ const CREATE_HISTORY = `
     applied_steps_count int NOT NULL DEFAULT 0
   )`;
 
-interface Migration {
+export interface AppliedMigration {
   readonly name: string;
-  readonly sql: string;
   readonly checksum: string;
+}
+
+interface Migration extends AppliedMigration {
+  readonly sql: string;
 }
 
 /** Applies the missing migrations in one transaction. Prisma's runner needs a native engine that npm does not serve. */
 export async function migrate(client: pg.ClientBase, folder: string = MIGRATIONS_FOLDER): Promise<void> {
-  const migrations = await readMigrations(folder);
+  const known = await readMigrations(folder);
+  await underLock(client, async () => apply(client, missingFrom(await appliedMigrations(client), known)));
+}
+
+/** Builds an empty database up to the `earlier` migrations, lets `fill` put in rows of that time, and applies the rest. */
+export async function migrateWith(
+  client: pg.ClientBase,
+  earlier: readonly AppliedMigration[],
+  fill: () => Promise<void>,
+): Promise<void> {
+  const known = await readMigrations(MIGRATIONS_FOLDER);
+  const later = missingFrom(earlier, known);
+  await underLock(client, async () => {
+    await apply(
+      client,
+      known.filter((migration) => !later.includes(migration)),
+    );
+    await fill();
+    await apply(client, later);
+  });
+}
+
+export async function appliedMigrations(client: pg.ClientBase): Promise<AppliedMigration[]> {
+  const { rows } = await client.query<AppliedMigration>(
+    'SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE rolled_back_at IS NULL ORDER BY 1',
+  );
+  return rows;
+}
+
+async function underLock(client: pg.ClientBase, work: () => Promise<void>): Promise<void> {
   await client.query('BEGIN');
   try {
     await client.query(`SET LOCAL lock_timeout = '10min'`);
     await client.query('SELECT pg_advisory_xact_lock($1)', [PRISMA_LOCK]);
     await client.query(CREATE_HISTORY);
-    const { rows } = await client.query<{ name: string; checksum: string }>(
-      'SELECT migration_name AS name, checksum FROM _prisma_migrations WHERE rolled_back_at IS NULL',
-    );
-    for (const { name, sql, checksum } of missingFrom(rows, migrations)) {
-      await client.query(sql);
-      await client.query(
-        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-         VALUES ($1, $2, $3, now(), 1)`,
-        [randomUUID(), checksum, name],
-      );
-    }
+    await work();
     await client.query('COMMIT');
   } catch (error) {
     await client.query('ROLLBACK').catch(() => undefined);
@@ -53,12 +75,23 @@ export async function migrate(client: pg.ClientBase, folder: string = MIGRATIONS
   }
 }
 
-function missingFrom(applied: readonly Omit<Migration, 'sql'>[], known: readonly Migration[]): Migration[] {
+async function apply(client: pg.ClientBase, migrations: readonly Migration[]): Promise<void> {
+  for (const { name, sql, checksum } of migrations) {
+    await client.query(sql);
+    await client.query(
+      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+       VALUES ($1, $2, $3, now(), 1)`,
+      [randomUUID(), checksum, name],
+    );
+  }
+}
+
+function missingFrom(applied: readonly AppliedMigration[], known: readonly Migration[]): Migration[] {
   for (const { name, checksum } of applied) {
     const ours = known.find((migration) => migration.name === name);
     if (!ours) {
       throw new OperatorError(
-        `The database has a migration (${name}) that this release does not know; upgrade Gatehouse, or give it a database of its own.`,
+        `The database is newer than this release, which does not know its migration ${name}; upgrade Gatehouse, or give it a database of its own.`,
       );
     }
     if (ours.checksum !== checksum) {
