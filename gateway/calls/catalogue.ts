@@ -5,9 +5,11 @@ import { ErrorCode, failure, type Reply } from '../../core/protocol/jsonrpc.js';
 import { metaOf, MetaKey, withoutMeta } from '../../core/protocol/revisions.js';
 import { LIST_KINDS, type ListKind, LISTS } from '../../core/upstream/lists.js';
 import type { Caller } from '../servers/caller.js';
+import type { Tool } from '../servers/definition.js';
 import { exposedUri } from '../servers/exposed-names.js';
 import type { ManagedServer } from '../servers/managed-server.js';
-import type { Exchange } from './exchange.js';
+import { COMPACT_INSTRUCTIONS, compactTools } from '../toolsets/compact/definitions.js';
+import type { Asker } from './exchange.js';
 import { factsOf, type Request } from './facts.js';
 import type { Gate } from './gate.js';
 
@@ -32,8 +34,6 @@ const GREETING_HOP_KEYS = [
   'serverInfo',
 ];
 
-type Asker = Pick<Exchange, 'caller' | 'scope'>;
-
 export interface Greeting {
   readonly serverInfo: JsonObject;
   /** Capabilities, instructions, and whatever else the server said of itself. */
@@ -44,17 +44,21 @@ export interface Greeting {
 export class Catalogue {
   constructor(private readonly gate: Gate) {}
 
-  async list(kind: ListKind, params: JsonObject, { caller, scope }: Asker): Promise<Reply> {
+  async list(kind: ListKind, params: JsonObject, asker: Asker): Promise<Reply> {
+    const { caller, scope } = asker;
     if (typeof params.cursor === 'string' && params.cursor !== '') {
       return failure(ErrorCode.invalidParams, 'Invalid cursor: lists come in one page.');
     }
-    const servers = scope.servers();
-    await awaitRereadings(servers, caller, kind);
+    await this.whenFresh(kind, asker);
     const own = scope.only?.offerFor(caller);
     if (own && own.capabilities[LISTS[kind].capability] === undefined) {
       return failure(ErrorCode.methodNotFound, 'Method not found');
     }
-    const entries = servers.flatMap((server) => this.entriesOf(server, kind, caller, !scope.only));
+    const servers = scope.servers();
+    const entries =
+      kind === 'tools' && scope.isCompact
+        ? compactTools(servers.filter((server) => this.hasTools(server, asker)).map(({ name }) => name))
+        : servers.flatMap((server) => this.entriesOf(server, kind, asker));
     return { result: { ...own?.listing[kind].extras, [kind]: entries } };
   }
 
@@ -62,10 +66,10 @@ export class Catalogue {
     const hello = scope.only?.offerFor(caller)?.listing.hello;
     const serverInfo = this.serverInfo({ caller, scope });
     if (!hello) {
-      const instructions = scope.servers().flatMap((server) => this.instructionsOf(server, caller) ?? []);
+      const instructions = this.joinedInstructions({ caller, scope });
       return {
         serverInfo,
-        description: { capabilities: EVERY_CAPABILITY, instructions: instructions.join('\n\n') || undefined },
+        description: { capabilities: EVERY_CAPABILITY, instructions },
       };
     }
     const rest = withoutMeta(omit(hello, GREETING_HOP_KEYS), [MetaKey.serverInfo]);
@@ -73,7 +77,7 @@ export class Catalogue {
       serverInfo,
       description: {
         ...rest,
-        instructions: scope.only && pinnedInstructions(scope.only, caller),
+        instructions: scope.only && this.instructions(scope.only, caller),
         capabilities: policedCapabilities(asObject(hello.capabilities) ?? {}),
       },
     };
@@ -85,31 +89,69 @@ export class Catalogue {
     return own ? { name: scope.only?.name, version: '', ...own } : PRODUCT;
   }
 
-  /** Whether the caller has any business with this server. */
-  private offersAnything(server: ManagedServer, caller: Caller): boolean {
-    return LIST_KINDS.some((kind) => this.entriesOf(server, kind, caller, false).length > 0);
+  /** The server's tools at this URL that are not held. Policy has not been asked. */
+  offeredTools(server: ManagedServer, { caller, scope }: Asker): Tool[] {
+    const tools = server.offerFor(caller)?.tools.all ?? [];
+    return tools.filter((tool) => scope.offers(server, tool) && !server.pins.isHeld(tool));
   }
 
-  private instructionsOf(server: ManagedServer, caller: Caller): string | undefined {
-    const text = pinnedInstructions(server, caller);
-    if (!text || !this.offersAnything(server, caller)) return undefined;
-    return `# The server "${server.name}" (its tools and prompts are named ${server.name}__…)\n\n${text}`;
+  permits(server: ManagedServer, tool: Tool, caller: Caller): boolean {
+    return this.gate.permits(factsOf(caller.user, { server, method: 'tools/call', tool }));
   }
 
-  private entriesOf(server: ManagedServer, kind: ListKind, caller: Caller, prefixed: boolean): Json[] {
+  usableTools(server: ManagedServer, asker: Asker): Tool[] {
+    return this.offeredTools(server, asker).filter((tool) => this.permits(server, tool, asker.caller));
+  }
+
+  hasTools(server: ManagedServer, asker: Asker): boolean {
+    return this.offeredTools(server, asker).some((tool) => this.permits(server, tool, asker.caller));
+  }
+
+  /** Only where they are pinned. */
+  instructions(server: ManagedServer, caller: Caller): string | undefined {
     const offer = server.offerFor(caller);
-    if (!offer) return [];
+    return offer && !server.pins.isHeld(offer.instructions)
+      ? asString(offer.listing.hello.instructions)
+      : undefined;
+  }
+
+  async whenFresh(kind: ListKind, { caller, scope }: Asker): Promise<void> {
+    const readings = scope.servers().flatMap((server) => {
+      const live = server.runningInstance(caller)?.live;
+      // Resources come and go, and many servers never say so.
+      if (kind === 'resources' && scope.offers(server)) live?.reread('resources');
+      return live?.pending([LISTS[kind].capability]) ?? [];
+    });
+    if (readings.length > 0) await settlesWithin(Promise.allSettled(readings), FRESHNESS_WAIT_MS);
+  }
+
+  /** A hundred servers' instructions would undo compact mode's saving, so there the search tool gives them. */
+  private joinedInstructions(asker: Asker): string | undefined {
+    if (asker.scope.isCompact) return COMPACT_INSTRUCTIONS;
+    const sections = asker.scope.servers().flatMap((server) => {
+      const text = this.instructions(server, asker.caller);
+      if (!text || !LIST_KINDS.some((kind) => this.entriesOf(server, kind, asker).length > 0)) return [];
+      return `# The server "${server.name}" (its tools and prompts are named ${server.name}__…)\n\n${text}`;
+    });
+    return sections.join('\n\n') || undefined;
+  }
+
+  private entriesOf(server: ManagedServer, kind: ListKind, asker: Asker): Json[] {
+    const { caller, scope } = asker;
+    const prefixed = !scope.only;
+    if (kind === 'tools')
+      return this.usableTools(server, asker).map((tool) =>
+        scope.shown(server, tool).listed(prefixed, caller.era),
+      );
+
+    const offer = server.offerFor(caller);
+    if (!offer || !scope.offers(server)) return [];
     const isShown = (subject: Omit<Request, 'server'>): boolean =>
       this.gate.permits(factsOf(caller.user, { server, ...subject }));
-
-    if (kind === 'tools' || kind === 'prompts') {
-      const shown =
-        kind === 'tools'
-          ? offer.tools.all.filter((tool) => isShown({ method: 'tools/call', tool }))
-          : offer.prompts.all.filter((prompt) => isShown({ method: 'prompts/get', prompt }));
-      return shown
-        .filter((definition) => !server.pins.isHeld(definition))
-        .map((definition) => definition.listed(prefixed, caller.era));
+    if (kind === 'prompts') {
+      return offer.prompts.all
+        .filter((prompt) => isShown({ method: 'prompts/get', prompt }) && !server.pins.isHeld(prompt))
+        .map((prompt) => prompt.listed(prefixed, caller.era));
     }
     const { key } = LISTS[kind];
     return offer.listing[kind].items.flatMap((item): JsonObject[] => {
@@ -118,27 +160,6 @@ export class Catalogue {
       return [prefixed ? { ...item, [key]: exposedUri(server.name, resource) } : item];
     });
   }
-}
-
-function pinnedInstructions(server: ManagedServer, caller: Caller): string | undefined {
-  const offer = server.offerFor(caller);
-  return offer && !server.pins.isHeld(offer.instructions)
-    ? asString(offer.listing.hello.instructions)
-    : undefined;
-}
-
-async function awaitRereadings(
-  servers: readonly ManagedServer[],
-  caller: Caller,
-  kind: ListKind,
-): Promise<void> {
-  const readings = servers.flatMap((server) => {
-    const live = server.runningInstance(caller)?.live;
-    // Resources come and go, and many servers never say so.
-    if (kind === 'resources') live?.reread('resources');
-    return live?.pending([LISTS[kind].capability]) ?? [];
-  });
-  if (readings.length > 0) await settlesWithin(Promise.allSettled(readings), FRESHNESS_WAIT_MS);
 }
 
 /** Only what the gateway polices. Lists can always change, since policy can. */

@@ -21,6 +21,8 @@ export interface Exchange {
   readonly returned?: { readonly state: string; readonly answers: JsonObject };
 }
 
+export type Asker = Pick<Exchange, 'caller' | 'scope'>;
+
 /** One client's interest in one resource. It ends when `signal` aborts. */
 export interface Watch {
   readonly signal: AbortSignal;

@@ -5,9 +5,11 @@ import { quoted } from '../../core/text/printable.js';
 import type { Watcher } from '../../core/upstream/subscriptions.js';
 import { LIST_KINDS, LISTS } from '../../core/upstream/lists.js';
 import { exposedUri } from '../servers/exposed-names.js';
+import { SEARCH_TOOL } from '../toolsets/compact/definitions.js';
+import { ToolSearch } from '../toolsets/compact/search.js';
 import { Catalogue } from './catalogue.js';
 import { contextFor } from './context.js';
-import type { Exchange, Watch } from './exchange.js';
+import type { Asker, Exchange, Watch } from './exchange.js';
 import { factsOf } from './facts.js';
 import type { Gate } from './gate.js';
 import type { InFlight } from './in-flight.js';
@@ -15,12 +17,7 @@ import { QuestionRelay } from './questions.js';
 import { Refusal } from './refusal.js';
 import { Relay } from './relay.js';
 
-const RELAYED: readonly PolicedMethod[] = [
-  'tools/call',
-  'prompts/get',
-  'resources/read',
-  'completion/complete',
-];
+const RELAYED: readonly PolicedMethod[] = ['prompts/get', 'resources/read', 'completion/complete'];
 
 type Handler = (params: JsonObject, exchange: Exchange) => Promise<Reply>;
 
@@ -36,6 +33,12 @@ export class Methods {
   ) {
     this.catalogue = new Catalogue(gate);
     this.relay = new Relay(gate, inFlight);
+    const search = new ToolSearch(this.catalogue);
+    this.handlers.set('tools/call', (params, exchange) =>
+      params.name === SEARCH_TOOL && exchange.scope.isCompact
+        ? search.serve(params, exchange)
+        : this.relay.serve('tools/call', params, exchange),
+    );
     for (const method of RELAYED)
       this.handlers.set(method, (params, exchange) => this.relay.serve(method, params, exchange));
     for (const kind of LIST_KINDS) {
@@ -64,7 +67,7 @@ export class Methods {
     }
   }
 
-  /** Updates name the resource the way the client asked for it, and stop if policy no longer allows it. */
+  /** Updates name the resource the way the client asked for it, and stop if policy or the toolset no longer allows it. */
   subscribe(params: JsonObject, exchange: Exchange, watch: Watch): Promise<Reply> {
     return this.relay.serve(
       'resources/subscribe',
@@ -74,6 +77,7 @@ export class Methods {
         const { server, resource: uri = '' } = routed;
         const watcher: Watcher = (update) => {
           const resource = asString(update.uri) ?? uri;
+          if (!exchange.scope.offers(server)) return;
           if (!this.gate.permits(factsOf(exchange.caller.user, { ...routed, resource }))) return;
           const named = params.uri === uri ? resource : exposedUri(server.name, resource);
           watch.deliver({ ...update, uri: named }, server);
@@ -87,10 +91,7 @@ export class Methods {
   }
 
   /** A call that is dressed as a notification is not sent, but it is recorded. */
-  async noteUnrelayed(
-    { method, params }: RpcNotification,
-    asker: Pick<Exchange, 'caller' | 'scope'>,
-  ): Promise<void> {
+  async noteUnrelayed({ method, params }: RpcNotification, asker: Asker): Promise<void> {
     if (method.startsWith('notifications/')) return;
     await this.relay.refuse(method, params, asker, new Refusal('invalid-request', 'A request needs an id.'));
   }

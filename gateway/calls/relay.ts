@@ -5,9 +5,10 @@ import { metaOf } from '../../core/protocol/revisions.js';
 import { DEFINITION_KINDS } from '../../core/upstream/connection.js';
 import type { Instance } from '../../core/upstream/instance.js';
 import { argumentsOf } from '../policy/arguments.js';
-import { checkArguments, checkPinned, checkUnchanged } from './checks.js';
+import { unwrap, type Unwrapped } from '../toolsets/compact/unwrap.js';
+import { checkArguments, checkEntrance, checkPinned, checkUnchanged } from './checks.js';
 import { contextFor } from './context.js';
-import type { Exchange } from './exchange.js';
+import type { Asker, Exchange } from './exchange.js';
 import { factsOf } from './facts.js';
 import { explainFault, InterruptedError } from './faults.js';
 import type { Gate } from './gate.js';
@@ -31,17 +32,20 @@ export class Relay {
   /** Never rejects: a fault denies. */
   async serve(
     method: PolicedMethod,
-    params: JsonObject,
+    given: JsonObject,
     exchange: Exchange,
     action: Action = send,
   ): Promise<Reply> {
+    const { params, readsOnly, refusal } = realRequest(method, given, exchange);
     const crowded = this.inFlight.enter(exchange.caller.user.id);
     try {
       if (!crowded) await serverNamedBy(params, exchange)?.whenSettled();
-      const routed = route(method, params, exchange);
+      const found = route(method, params, exchange);
+      const routed = readsOnly ? { ...found, readsOnly } : found;
       const trail = new Trail(this.gate.calls, exchange.caller, subjectOf(method, params, routed));
       const result =
         crowded ??
+        refusal ??
         ('refusal' in routed ? routed.refusal : await this.attempt(routed, exchange, trail, action));
       return result instanceof Refusal ? await this.answerRefused(method, result, trail) : result;
     } finally {
@@ -50,12 +54,8 @@ export class Relay {
   }
 
   /** Records a request that is turned away before it has a route. */
-  refuse(
-    method: string,
-    params: JsonObject,
-    exchange: Pick<Exchange, 'caller' | 'scope'>,
-    refusal: Refusal,
-  ): Promise<Reply> {
+  refuse(method: string, given: JsonObject, exchange: Asker, refusal: Refusal): Promise<Reply> {
+    const { params } = realRequest(method, given, exchange);
     const routed =
       method === 'tools/call' ? route(method, params, exchange) : { refusal, server: exchange.scope.only };
     return this.answerRefused(
@@ -87,7 +87,7 @@ export class Relay {
     };
     const verdict = this.gate.judge(passage);
     if (verdict instanceof Refusal) return verdict;
-    const invalid = checkArguments(routed);
+    const invalid = checkEntrance(routed, exchange.scope) ?? checkArguments(routed);
     if (invalid) return invalid;
 
     const consent = await this.gate.consent(passage, verdict, exchange);
@@ -98,12 +98,16 @@ export class Relay {
     const instance = server.instanceFor(exchange.caller);
     return instance.use(context, async ({ connection, listing }) => {
       exchange.signal.throwIfAborted();
-      const refusal = checkUnchanged(routed, listing) ?? (await this.gate.commit(passage, verdict, consent));
+      const refusal =
+        checkUnchanged(routed, listing) ??
+        checkEntrance(routed, exchange.scope) ??
+        (await this.gate.commit(passage, verdict, consent));
       if (refusal) return refusal;
 
       const beforeContinuing = async (): Promise<void> => {
         await instance.live?.pending(DEFINITION_KINDS);
-        const changed = checkUnchanged(routed, instance.live?.current ?? listing);
+        const changed =
+          checkUnchanged(routed, instance.live?.current ?? listing) ?? checkEntrance(routed, exchange.scope);
         if (changed || !this.gate.permits(passage.facts())) throw new InterruptedError();
         await trail.continued();
       };
@@ -142,6 +146,11 @@ export class Relay {
     await trail.denied(refusal).catch((error: unknown) => this.gate.reportFault(error));
     return refusal.replyTo(method);
   }
+}
+
+/** From here on, a call that was made in compact mode is like any other, under its real tool's name. */
+function realRequest(method: string, params: JsonObject, { scope }: Asker): Unwrapped {
+  return method === 'tools/call' && scope.isCompact ? unwrap(params) : { params };
 }
 
 function subjectOf(method: string, params: JsonObject, routed: Routed | Unrouted): TrailSubject {

@@ -6,7 +6,8 @@ import { quoted } from '../../core/text/printable.js';
 import { parseExposedUri, serverOfName } from '../servers/exposed-names.js';
 import type { ManagedServer } from '../servers/managed-server.js';
 import type { Definition, Tool } from '../servers/definition.js';
-import type { Exchange } from './exchange.js';
+import { SEARCH_TOOL } from '../toolsets/compact/definitions.js';
+import type { Asker } from './exchange.js';
 import { Refusal } from './refusal.js';
 
 const MAX_URI_LENGTH = 16_384;
@@ -31,6 +32,8 @@ export interface Routed {
   readonly tool?: Tool;
   readonly prompt?: Definition;
   readonly resource?: string;
+  /** Set where it came through compact mode's read tool. */
+  readonly readsOnly?: boolean;
 }
 
 /** A request that leads nowhere, with as much as is known of where it was meant to go. */
@@ -39,8 +42,6 @@ export interface Unrouted {
   readonly server?: ManagedServer;
   readonly name?: string;
 }
-
-type Asker = Pick<Exchange, 'caller' | 'scope'>;
 
 /** The server that a request names, before any table is consulted. */
 export function serverNamedBy(params: JsonObject, { scope }: Asker): ManagedServer | undefined {
@@ -78,20 +79,31 @@ function routeByName(
 ): Routed | Unrouted {
   const name = asString(params.name);
   if (name === undefined) return { refusal: malformed('"name" must be a string') };
-  const prefixed = !asker.scope.only;
+  const { scope } = asker;
+  const prefixed = !scope.only;
   const server = serverNamedBy({ name }, asker);
   const offer = server?.offerFor(asker.caller);
   const tool = kind === 'tool' ? offer?.tools.find(name, prefixed) : undefined;
   const prompt = kind === 'prompt' ? offer?.prompts.find(name, prefixed) : undefined;
   const definition = tool ?? prompt;
-  if (server && definition)
+  if (server && definition && scope.offers(server, tool))
     return { server, method, params: { ...params, name: definition.name }, tool, prompt };
 
-  const refusal =
-    server && !offer
-      ? notReady(server)
-      : new Refusal(`unknown-${kind}`, `Unknown ${kind}: ${quoted(name)}`, { code: ErrorCode.invalidParams });
-  return { refusal, server, name: server && prefixed ? name.slice(server.name.length + 2) : name };
+  // The caller learns nothing of what is out of its reach, but the record says where the request was aimed.
+  const meant = server ?? (prefixed ? scope.installed.registry.find(serverOfName(name)) : undefined);
+  return {
+    refusal: server && !offer ? notReady(server) : unknown(kind, name, asker),
+    server: meant,
+    name: definition?.name ?? (meant && prefixed ? name.slice(meant.name.length + 2) : name),
+  };
+}
+
+/** In compact mode it is the model that chose the name, and the model that must read the answer. */
+function unknown(kind: 'tool' | 'prompt', name: string, { scope }: Asker): Refusal {
+  const message = `Unknown ${kind}: ${quoted(name)}`;
+  return kind === 'tool' && scope.isCompact
+    ? new Refusal('unknown-tool', `${message}. Find tools with ${SEARCH_TOOL}.`)
+    : new Refusal(`unknown-${kind}`, message, { code: ErrorCode.invalidParams });
 }
 
 function routeByUri(method: PolicedMethod, params: JsonObject, asker: Asker): Routed | Unrouted {
@@ -104,6 +116,7 @@ function routeByUri(method: PolicedMethod, params: JsonObject, asker: Asker): Ro
   const uri = exposed?.uri ?? given;
   const candidates = scope
     .servers()
+    .filter((server) => scope.offers(server))
     .filter((server) =>
       exposed ? server.name === exposed.server : server.offerFor(caller)?.hasResource(uri),
     );

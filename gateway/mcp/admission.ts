@@ -1,34 +1,37 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { quoted } from '../../core/text/printable.js';
-import { Scope } from '../calls/scope.js';
+import { type Installed, MODES, Scope } from '../calls/scope.js';
 import type { Principal } from '../identity/principal.js';
-import type { ServerRegistry } from '../servers/registry.js';
-import type { Curation } from '../toolsets/curation.js';
+import { baseOfToolset } from '../toolsets/curation.js';
 import { fail } from './reject.js';
 
 /** Each MCP endpoint is served below each of these. */
-export const BASES = ['', '/servers/:server'];
-
-export interface AdmissionOptions {
-  readonly registry: ServerRegistry;
-  readonly curation?: Curation;
-}
+export const BASES = ['', '/servers/:server', baseOfToolset(':toolset')];
 
 /** What this principal reaches at this URL. Where that is nothing, the refusal has been sent. */
 export function scopeOf(
-  { registry }: AdmissionOptions,
+  installed: Installed,
   { servers: reach }: Principal,
   request: FastifyRequest,
   reply: FastifyReply,
 ): Scope | void {
-  const { server } = request.params as { server?: string };
-  if (server === undefined) return new Scope(registry, { base: '' }, reach);
+  const { server, toolset } = request.params as { server?: string; toolset?: string };
+  const { mode: asked } = request.query as { mode?: unknown };
+  const mode = MODES.find((known) => known === asked);
+  if (mode !== asked) return fail(reply, 400, `The URL's "mode" must be ${MODES.join(' or ')}.`);
+
+  if (toolset !== undefined) {
+    if (!installed.curation.toolsets.find(toolset))
+      return fail(reply, 404, `There is no toolset named ${quoted(toolset)}.`);
+    return new Scope(installed, { base: baseOfToolset(toolset), toolset, mode }, reach);
+  }
+  if (server === undefined) return new Scope(installed, { base: '', mode }, reach);
   // Before the look-up, so that a narrow token cannot learn which other servers there are.
   if (reach && !reach.includes(server)) {
     reply.header('www-authenticate', 'Bearer realm="gatehouse", error="insufficient_scope"');
     return fail(reply, 403, `This token does not reach the server ${quoted(server)}.`);
   }
-  const only = registry.find(server);
+  const only = installed.registry.find(server);
   if (!only) return fail(reply, 404, `There is no server named ${quoted(server)}.`);
-  return new Scope(registry, { base: `/servers/${server}`, only }, reach);
+  return new Scope(installed, { base: `/servers/${server}`, only, mode }, reach);
 }

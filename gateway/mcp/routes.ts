@@ -9,7 +9,8 @@ import {
   parseMessageText,
 } from '../../core/protocol/jsonrpc.js';
 import { MODERN_REVISION } from '../../core/protocol/revisions.js';
-import { type AdmissionOptions, BASES, scopeOf } from './admission.js';
+import type { Installed } from '../calls/scope.js';
+import { BASES, scopeOf } from './admission.js';
 import { authenticate, type AuthenticationOptions } from './authenticate.js';
 import { Channel } from './channel.js';
 import type { LegacyEndpoint } from './legacy/endpoint.js';
@@ -18,7 +19,7 @@ import { isModern } from './modern/envelope.js';
 import { fail, reject } from './reject.js';
 import { headerOf, type Visit } from './visit.js';
 
-export interface McpRouteOptions extends AuthenticationOptions, AdmissionOptions {
+export interface McpRouteOptions extends AuthenticationOptions, Installed {
   readonly legacy: LegacyEndpoint;
   readonly modern: ModernEndpoint;
   readonly keepAliveMs: number;

@@ -61,7 +61,8 @@ export class LegacyEndpoint {
     const { channel, scope } = visit;
     const session = acceptsStream(visit) ? this.create(visit) : undefined;
     if (!session) return;
-    channel.send(`${scope.base}/messages?sessionId=${session.id}`, 'endpoint');
+    const { mode } = scope.address;
+    channel.send(`${scope.base}/messages?sessionId=${session.id}${mode ? `&mode=${mode}` : ''}`, 'endpoint');
     session.attachStream(visit);
     channel.whenDropped(() => session.close());
   }

@@ -133,7 +133,7 @@ export class Session implements Listener {
     this.questions.abandonAll();
     this.watches.endAll();
     this.stream?.end();
-    for (const server of this.scope.everyInstalledServer()) {
+    for (const server of this.scope.installed.registry.all()) {
       if (server.spec.instances === 'per-session') void server.runningInstance(this.caller)?.stop();
     }
   }
