@@ -103,7 +103,7 @@ export class Shelf<Entry extends Json, Value> {
 
   private overtaken(name: string): ConflictError {
     return new ConflictError(
-      `Someone else has changed the ${this.options.kind} ${quoted(name)} since you read it. Nothing was saved; read it again.`,
+      `Someone else has changed the ${this.options.kind} ${quoted(name)} since you read it.`,
     );
   }
 

@@ -49,7 +49,8 @@ function repeatsName({ tool, query }) {
 
 /** More servers with the same tools again, so that each word matches as large a share as it does among real ones. */
 function copiesOf(manifests, total) {
-  const tools = [...manifests.values()].flat();
+  // The gateway leaves out a tool with any other schema, as clients would refuse it.
+  const tools = [...manifests.values()].flat().filter(({ inputSchema }) => inputSchema?.type === 'object');
   const copies = new Map();
   for (let index = tools.length; index < total; index++) {
     const server = `copy-${Math.floor((index - tools.length) / TOOLS_PER_COPY)}`;

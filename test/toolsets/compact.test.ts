@@ -89,7 +89,7 @@ describe.each(['v1', 'v1-sse', 'modern'])('a %s client in compact mode', (kind) 
       '{"id":7}',
     );
     expect(await record('caller')).toMatchObject([
-      { server: 'it', tool: 'get_invoice', decision: 'allowed', outcome: 'ok', arguments: { id: 7 } },
+      { server: 'it', tool: 'get_invoice', decision: 'allowed', outcome: 'ok', argumentsText: '{"id":7}' },
     ]);
   });
 
