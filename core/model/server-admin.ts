@@ -1,4 +1,4 @@
-import type { HostActivity } from './api.js';
+import type { HostActivity, ServerHosts } from './api.js';
 import type { Effect } from './calls.js';
 import type { ServerSpec } from './server.js';
 
@@ -29,6 +29,11 @@ export interface ServerAccess {
   readonly policyVersion: number;
   readonly managedBy: 'config' | 'api';
   readonly tools: readonly ToolAccess[];
+}
+
+export interface ManagedHosts extends ServerHosts {
+  /** `config` where the config file declares the list, which then cannot be changed here. */
+  readonly managedBy: 'config' | 'api';
 }
 
 export interface BlockedHost extends HostActivity {

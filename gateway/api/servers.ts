@@ -3,13 +3,15 @@ import { NotFoundError, OperatorError } from '../../core/model/errors.js';
 import { serverNameSchema, serverSpecSchema } from '../../core/model/server.js';
 import { UpstreamError } from '../../core/upstream/errors.js';
 import type { Audit } from '../audit/audit.js';
+import type { PolicyStore } from '../policy/policy-store.js';
 import { shownSource } from '../servers/entry-on-record.js';
 import type { ManagedServer } from '../servers/managed-server.js';
 import type { ServerRegistry } from '../servers/registry.js';
 import { statusOf } from '../servers/status.js';
 import { ADMINS, type ApiRoute, apiRoute, byName, READERS } from './route.js';
+import { forgetSwitches, toolAccessRoutes } from './tool-access.js';
 
-export function serverRoutes(registry: ServerRegistry, audit: Audit): ApiRoute[] {
+export function serverRoutes(registry: ServerRegistry, audit: Audit, policies?: PolicyStore): ApiRoute[] {
   const operation = (
     name: 'restart' | 'upgrade' | 'rescan',
     summary: string,
@@ -31,22 +33,39 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit): ApiRoute[]
         return statusOf(server);
       },
     });
+  const switchTo = (verb: 'enable' | 'disable', summary: string): ApiRoute =>
+    apiRoute({
+      method: 'POST',
+      path: `/servers/:name/${verb}`,
+      summary,
+      access: ADMINS,
+      params: byName,
+      handle: ({ params, principal }) =>
+        registry.exclusively(params.name, async (server) =>
+          statusOf(await registry.setEnabled(server, verb === 'enable', principal().user)),
+        ),
+    });
   return [
     apiRoute({
       method: 'GET',
       path: '/servers',
       summary: 'List the installed servers',
       access: READERS,
-      handle: () => registry.all().map(statusOf),
+      handle: () => registry.installed().map(statusOf),
     }),
     apiRoute({
       method: 'POST',
       path: '/servers',
-      summary: 'Add a server. It is set up in the background',
+      summary:
+        'Add a server. It is set up in the background, and reached by clients only while it is enabled',
       access: ADMINS,
-      body: z.strictObject({ name: serverNameSchema, entry: serverSpecSchema }),
+      body: z.strictObject({
+        name: serverNameSchema,
+        entry: serverSpecSchema,
+        enabled: z.boolean().default(true),
+      }),
       handle: async ({ body, principal }) =>
-        statusOf(await registry.add(body.name, body.entry, principal().user)),
+        statusOf(await registry.add(body.name, body.entry, principal().user, { enabled: body.enabled })),
     }),
     apiRoute({
       method: 'GET',
@@ -62,8 +81,35 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit): ApiRoute[]
       summary: 'Remove a server and its install. Its calls stay on record',
       access: ADMINS,
       params: byName,
-      handle: ({ params, principal }) => registry.remove(registry.named(params.name), principal().user),
+      handle: ({ params, principal }) =>
+        registry.exclusively(params.name, async (server) => {
+          await registry.remove(server, principal().user);
+          if (policies) await forgetSwitches(policies, server.name, principal().user);
+        }),
     }),
+    apiRoute({
+      method: 'GET',
+      path: '/servers/:name/entry',
+      summary: "Read a server's entry and its revision. Values that may be secrets are withheld",
+      access: READERS,
+      params: byName,
+      handle: ({ params }) => registry.exclusively(params.name, (server) => registry.entryOf(server)),
+    }),
+    apiRoute({
+      method: 'PUT',
+      path: '/servers/:name/entry',
+      summary: "Replace a server's entry and set it up again. A withheld value that is sent back is kept",
+      access: ADMINS,
+      params: byName,
+      body: z.strictObject({ entry: serverSpecSchema, revision: z.int() }),
+      handle: ({ params, body, principal }) =>
+        registry.exclusively(params.name, async (server) =>
+          registry.entryOf(await registry.edit(server, body, principal().user)),
+        ),
+    }),
+    ...(policies ? toolAccessRoutes(registry, policies) : []),
+    switchTo('enable', 'Let clients reach a server'),
+    switchTo('disable', 'Hide a server from clients and end its calls. It stays installed'),
     operation('restart', "End a server's processes and list its tools again", (server) => server.restart()),
     operation('upgrade', "Install the newest version that the server's entry allows", upgrade),
     operation('rescan', 'Scan a server again, in the background', ({ scores, provisioner }) =>

@@ -35,11 +35,11 @@ export function toolRoutes(registry: ServerRegistry): ApiRoute[] {
       access: ADMINS,
       params: byName,
       body: classesSchema,
-      async handle({ params, body, principal }) {
-        const server = registry.named(params.name);
-        await registry.setClasses(server, withClasses(server, body), principal().user);
-        return listed(server);
-      },
+      handle: ({ params, body, principal }) =>
+        registry.exclusively(params.name, async (server) => {
+          await registry.setClasses(server, withClasses(server, body), principal().user);
+          return listed(server);
+        }),
     }),
   ];
 }

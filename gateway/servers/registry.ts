@@ -1,23 +1,27 @@
 import { EventEmitter } from 'node:events';
+import pLimit from 'p-limit';
 import type { Json } from '../../core/json/value.js';
-import { ConflictError, InputError, messageOf, NotFoundError } from '../../core/model/errors.js';
+import { ConflictError, messageOf, NotFoundError } from '../../core/model/errors.js';
 import { referencesOf } from '../../core/model/references.js';
 import type { ScanResult } from '../../core/model/scan.js';
-import { SAFETY_BANDS } from '../../core/model/scores.js';
+import type { ServerEntry } from '../../core/model/server-admin.js';
 import type { ServerSpec } from '../../core/model/server.js';
 import { quoted } from '../../core/text/printable.js';
 import { CHANGE_KINDS } from '../../core/upstream/connection.js';
 import type { Party } from '../audit/events.js';
 import type { Pinned } from '../pins/pins.js';
+import { checkApiEntry, editedSpec, specInForce } from './api-entry.js';
 import { entryOnRecord } from './entry-on-record.js';
 import { type ListChange, ManagedServer, type ServerContext } from './managed-server.js';
 import type { GivenClass } from './risk.js';
+import { fallOf, policyViewOf } from './scan-changes.js';
 import type { StoredServer } from './server-store.js';
 
 /** The installed servers. */
 export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> {
   private servers = new Map<string, ManagedServer>();
   private readonly context: ServerContext;
+  private readonly oneAtATime = pLimit(1);
 
   constructor(context: Omit<ServerContext, 'announce'>) {
     super();
@@ -37,48 +41,90 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
 
   /** Sets every server up in the background. */
   start(): void {
-    for (const server of this.all()) server.start();
+    for (const server of this.installed()) server.start();
   }
 
-  /** By name, so that lists have a stable order. */
-  all(): ManagedServer[] {
+  /** Enabled or not. By name, so that lists have a stable order. */
+  installed(): ManagedServer[] {
     return [...this.servers.values()];
   }
 
-  find(name: string | undefined): ManagedServer | undefined {
-    return name === undefined ? undefined : this.servers.get(name);
-  }
-
+  /** Enabled or not, so only for admins. */
   named(name: string): ManagedServer {
-    const server = this.find(name);
+    const server = this.servers.get(name);
     if (!server) throw new NotFoundError(`There is no server named ${quoted(name)}.`);
     return server;
   }
 
-  /** An API caller may not do all that the config file may. */
-  async add(name: string, spec: ServerSpec, actor: Party): Promise<ManagedServer> {
-    if (referencesOf(spec).some(({ kind }) => kind === 'env')) {
-      throw new InputError('${env:…} is accepted only from the config file; use ${secret:NAME}.');
-    }
-    await this.context.sandboxes.check(spec, 'api');
-    if (this.servers.has(name)) throw new ConflictError(`There is already a server named "${name}".`);
-    const change = {
-      action: 'server.add',
-      actor,
-      before: undefined,
-      after: { name, ...entryOnRecord(spec) },
-    } as const;
-    const server = this.register(
-      await this.context.audit.change(change, () => this.context.store.add(name, spec)),
+  /** Those that clients may reach. */
+  all(): ManagedServer[] {
+    return this.installed().filter(({ isEnabled }) => isEnabled);
+  }
+
+  /** To a client, a server that is not enabled does not exist. */
+  find(name: string | undefined): ManagedServer | undefined {
+    const server = name === undefined ? undefined : this.servers.get(name);
+    return server?.isEnabled ? server : undefined;
+  }
+
+  /** For work that reads a server and then changes it, so that two admins' changes cannot overwrite each other. */
+  exclusively<T>(name: string, work: (server: ManagedServer) => Promise<T>): Promise<T> {
+    return this.oneAtATime(() => work(this.named(name)));
+  }
+
+  async add(name: string, spec: ServerSpec, actor: Party, { enabled = true } = {}): Promise<ManagedServer> {
+    await checkApiEntry(spec, this.context.sandboxes);
+    return this.oneAtATime(async () => {
+      if (this.servers.has(name)) throw new ConflictError(`There is already a server named "${name}".`);
+      const after = { name, enabled, ...entryOnRecord(spec) };
+      const server = this.register(
+        await this.context.audit.change({ action: 'server.add', actor, before: undefined, after }, () =>
+          this.context.store.add(name, spec, enabled),
+        ),
+      );
+      server.start();
+      return server;
+    });
+  }
+
+  async entryOf(server: ManagedServer): Promise<ServerEntry> {
+    const entry = entryOnRecord(specInForce(server)) as ServerSpec;
+    return { entry, revision: await this.context.store.revisionOf(server.id) };
+  }
+
+  /** The server keeps its id and its pins, so whatever the new entry makes it list differently is held. */
+  async edit(server: ManagedServer, { entry, revision }: ServerEntry, actor: Party): Promise<ManagedServer> {
+    const { audit, sandboxes, store } = this.context;
+    refuseIfDeclared(server, 'change');
+    const overtaken = new ConflictError(`Someone changed the entry of "${server.name}" after you read it.`);
+    if (revision !== (await store.revisionOf(server.id))) throw overtaken;
+    const current = specInForce(server);
+    const spec = editedSpec(current, entry);
+    await checkApiEntry(spec, sandboxes);
+    const [before, after] = [current, spec].map(entryOnRecord);
+    await audit.change({ action: 'server.edit', actor, server, before, after }, async () => {
+      if (!(await store.saveEntry(server.id, spec, revision))) throw overtaken;
+    });
+    return this.renew(server);
+  }
+
+  /** Disabling also ends its processes, its sessions and the calls that wait for it. */
+  async setEnabled(server: ManagedServer, enabled: boolean, actor: Party): Promise<ManagedServer> {
+    refuseIfDeclared(server, 'change');
+    if (server.isEnabled === enabled) return server;
+    const action = enabled ? 'server.enable' : 'server.disable';
+    await this.context.audit.change(
+      { action, actor, server, before: { enabled: !enabled }, after: { enabled } },
+      () => this.context.store.saveEnabled(server.id, enabled),
     );
-    server.start();
-    return server;
+    server.isEnabled = enabled;
+    this.announceAll(server);
+    return enabled ? server : this.renew(server);
   }
 
   async remove(server: ManagedServer, actor: Party): Promise<void> {
-    const { id, name, spec, managedBy } = server;
-    if (managedBy === 'config')
-      throw new ConflictError(`"${name}" is declared in the config file; remove it there.`);
+    const { id, name, spec } = server;
+    refuseIfDeclared(server, 'remove');
     const change = {
       action: 'server.remove',
       actor,
@@ -133,13 +179,27 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
   }
 
   usingSecret(secret: string): ManagedServer[] {
-    return this.all().filter(({ spec }) =>
+    return this.installed().filter(({ spec }) =>
       referencesOf(spec).some(({ kind, name }) => kind === 'secret' && name === secret),
     );
   }
 
   async stop(): Promise<void> {
-    await Promise.all(this.all().map((server) => server.stop()));
+    await Promise.all(this.installed().map((server) => server.stop()));
+  }
+
+  /** Puts the server as it is now stored in the place of the one that runs. The two never run at once. */
+  private async renew(old: ManagedServer): Promise<ManagedServer> {
+    const { store, scans } = this.context;
+    await old.stop();
+    const server = new ManagedServer(await store.read(old.id), this.context);
+    await server.pins.load();
+    for (const result of await scans.latest())
+      if (result.serverId === server.id) server.scores.receive(result);
+    this.servers.set(server.name, server);
+    server.start();
+    this.announceAll(old);
+    return server;
   }
 
   private register(stored: StoredServer): ManagedServer {
@@ -151,7 +211,7 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
   }
 
   private withId(id: string): ManagedServer | undefined {
-    return this.all().find((server) => server.id === id);
+    return this.installed().find((server) => server.id === id);
   }
 
   private announceAll(server: ManagedServer): void {
@@ -168,27 +228,17 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     if (!before && scan && !provisioner.launcher) void provisioner.run();
     if (before && policyViewOf(before) !== policyViewOf(scan)) this.announceAll(server);
 
-    const [old, current] = [before?.safety, result.identified ? result.safety : null];
-    if (!old || !current || SAFETY_BANDS.indexOf(current.band) <= SAFETY_BANDS.indexOf(old.band)) return;
-    const flags = current.flags.map(({ id }) => id).join(', ');
-    const message = `The Safety score of "${server.name}" fell from ${old.score} (${old.band}) to ${current.score} (${current.band}): ${flags}.`;
+    const fall = fallOf(server.name, before, result);
+    if (!fall) return;
     this.context.alerts
-      .raise({ server, kind: 'score-fell', severity: current.band === 'risk' ? 'high' : 'medium', message })
+      .raise({ server, kind: 'score-fell', ...fall })
       .catch((error: unknown) =>
         this.context.log.error({ server: server.name }, `Cannot raise an alert: ${messageOf(error)}`),
       );
   }
 }
 
-/** The parts of a scan that rules can match. */
-function policyViewOf(scan: ScanResult | undefined): string {
-  const { safety, quality, vulnerabilities, installScripts } = scan ?? {};
-  return JSON.stringify([
-    safety?.score,
-    safety?.floor,
-    safety?.flags.map(({ id }) => id),
-    quality?.score,
-    vulnerabilities,
-    installScripts,
-  ]);
+function refuseIfDeclared({ name, managedBy }: ManagedServer, verb: string): void {
+  if (managedBy === 'config')
+    throw new ConflictError(`"${name}" is declared in the config file; ${verb} it there.`);
 }

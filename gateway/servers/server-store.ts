@@ -49,7 +49,7 @@ export class ServerStore {
    * A name that the config file once used is free again, but its id and all that binds to it are not inherited.
    * Its egress list is stored as grants, which can be changed later.
    */
-  async add(name: string, spec: ServerSpec, enabled = true): Promise<StoredServer> {
+  async add(name: string, spec: ServerSpec, enabled: boolean): Promise<StoredServer> {
     const [, row] = await this.prisma.$transaction([
       this.prisma.server.deleteMany({ where: { name, active: false } }),
       this.prisma.server.create({

@@ -7,7 +7,7 @@ import type { ManagedServer } from './managed-server.js';
 import { classify, suggestionFor } from './risk.js';
 
 export function statusOf(server: ManagedServer): ServerStatus {
-  const { id, name, managedBy, provisioner } = server;
+  const { id, name, managedBy, isEnabled, provisioner } = server;
   const { state, progress, error, installation, launcher } = provisioner;
   const confinement = launcher?.prepared?.confinement;
   const { fullOffer, scan } = server;
@@ -28,7 +28,8 @@ export function statusOf(server: ManagedServer): ServerStatus {
   return {
     id,
     name,
-    state,
+    state: state === 'ready' && !isEnabled ? 'disabled' : state,
+    enabled: isEnabled,
     progress: state === 'ready' ? null : (progress ?? null),
     error: error ?? null,
     source: shownSource(server.spec),
@@ -48,6 +49,7 @@ export function statusOf(server: ManagedServer): ServerStatus {
     instances: server.instances.filter(({ live }) => live).length,
     safety: scan?.safety ?? null,
     quality: scan?.quality ?? null,
+    design: scan?.lint ? { grade: scan.lint.grade, tokens: scan.lint.tokens } : null,
   };
 }
 
