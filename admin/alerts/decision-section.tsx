@@ -1,15 +1,15 @@
 import { Button, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { useCanAccess } from 'react-admin';
 import type { Alert } from '../../core/model/alerts.js';
 import { useChange } from '../api/use-change.js';
+import { ADMINS, useIsAmong } from '../app/roles.js';
 import { Actions } from '../components/actions.js';
 import { Section } from '../components/section.js';
 import { StatusChip } from '../components/status-chip.js';
 import { meaningOf, STATUSES } from './wording.js';
 
 export function DecisionSection({ alert }: { alert: Alert }): ReactElement {
-  const { canAccess: isAdmin } = useCanAccess({ resource: 'alerts', action: 'edit' });
+  const isAdmin = useIsAmong(ADMINS);
   const { send, isPending, error } = useChange('alerts', alert.id);
   const isOpen = alert.status === 'open';
   const holds = alert.subject !== null;

@@ -8,7 +8,7 @@ function unsupported(resource: string): Promise<never> {
 export const dataProvider: DataProvider = {
   getList: (resource, params) => ENDPOINTS[resource]?.list?.(params) ?? unsupported(resource),
   async getOne<Result extends RaRecord>(resource: string, { id }: { id: Result['id'] }) {
-    const record = ENDPOINTS[resource]?.one(encodeURIComponent(id)) ?? unsupported(resource);
+    const record = ENDPOINTS[resource]?.one?.(encodeURIComponent(id)) ?? unsupported(resource);
     return { data: (await record) as Result };
   },
   async update<Result extends RaRecord>(resource: string, { id, data }: UpdateParams) {

@@ -1,20 +1,12 @@
 import type { GetListParams, GetListResult, RaRecord } from 'react-admin';
-import type {
-  Alert,
-  Approval,
-  CallPage,
-  CallRecord,
-  ServerHosts,
-  ServerStatus,
-  ToolStatus,
-} from '../../core/model/api.js';
-import type { ScanReport } from '../../core/model/scan.js';
-import { hasStatus, request } from './request.js';
+import type { Alert, Approval, CallPage, CallRecord, ServerStatus } from '../../core/model/api.js';
+import type { CatalogPage } from '../../core/model/catalog.js';
+import { request, withQuery } from './request.js';
 
 /** How one resource of the API looks to react-admin. */
 export interface Endpoint {
   list?(params: GetListParams): Promise<GetListResult>;
-  one(encodedId: string): Promise<RaRecord>;
+  one?(encodedId: string): Promise<RaRecord>;
   change?(encodedId: string, change: object): Promise<RaRecord>;
 }
 
@@ -22,19 +14,6 @@ export interface Endpoint {
 export interface Changes {
   readonly approvals: { readonly verb: 'grant' | 'refuse'; readonly minutes?: number };
   readonly alerts: { readonly verb: 'accept' | 'dismiss' };
-  readonly hosts: { readonly allow: string };
-}
-
-/** What is read apart from a server's status, under the server's name. */
-export interface ServerParts {
-  readonly scan: ScanReport | null;
-  readonly tools: readonly ToolStatus[];
-  readonly hosts: ServerHosts;
-}
-
-export interface PartRecord<Part extends keyof ServerParts> {
-  readonly id: string;
-  readonly value: ServerParts[Part];
 }
 
 /** The API and the address bar both know a server by its name. */
@@ -48,33 +27,20 @@ function pageOf(all: readonly RaRecord[], { pagination }: GetListParams): GetLis
   return { data: all.slice((page - 1) * perPage, page * perPage), total: all.length };
 }
 
-function nullIfAbsent(error: unknown): null {
-  if (hasStatus(error, 404)) return null;
-  throw error;
-}
-
 const servers: Endpoint = {
   async list() {
     const all = await request<ServerStatus[]>('GET', 'servers');
     return { data: all.map(keyedByName), total: all.length };
   },
-  one: async (name) => keyedByName(await request<ServerStatus>('GET', `servers/${name}`)),
 };
 
-const scan: Endpoint = {
-  one: async (id) => ({ id, value: await request('GET', `servers/${id}/scan`).catch(nullIfAbsent) }),
-};
-
-const tools: Endpoint = {
-  one: async (id) => ({ id, value: await request('GET', `servers/${id}/tools`) }),
-};
-
-const hosts: Endpoint = {
-  one: async (id) => ({ id, value: await request('GET', `servers/${id}/hosts`) }),
-  change: async (id, { allow }: Changes['hosts']) => ({
-    id,
-    value: await request('PUT', `servers/${id}/hosts/${encodeURIComponent(allow)}`),
-  }),
+const catalog: Endpoint = {
+  async list({ filter, pagination }) {
+    const { page = 1, perPage: limit = 25 } = pagination ?? {};
+    const query = { ...filter, limit, offset: (page - 1) * limit };
+    const { entries, total } = await request<CatalogPage>('GET', withQuery('catalog/entries', query));
+    return { data: [...entries], total };
+  },
 };
 
 const calls: Endpoint = {
@@ -110,9 +76,7 @@ const alerts: Endpoint = {
 
 export const ENDPOINTS: Readonly<Record<string, Endpoint>> = {
   servers,
-  scan,
-  tools,
-  hosts,
+  catalog,
   calls,
   approvals,
   alerts,

@@ -13,6 +13,19 @@ export function problemsOf(error: unknown): readonly FieldProblem[] {
   return (error instanceof HttpError && error.body?.fields) || [];
 }
 
+/** For a fault that the page found itself, so that it is shown as the gateway's are. */
+export function refusedFields(fields: readonly FieldProblem[]): HttpError {
+  return new HttpError(fields.map(({ message }) => message).join('\n'), 400, { fields });
+}
+
+/** For `catch`, where a refusal that names no field can only be about this one. */
+export function asProblemOf(path: string): (error: Error) => never {
+  return (error) => {
+    const isRefusal = (hasStatus(error, 400) || hasStatus(error, 409)) && problemsOf(error).length === 0;
+    throw isRefusal ? refusedFields([{ path, message: error.message }]) : error;
+  };
+}
+
 /** A path with a query, which leaves out what has no value. */
 export function withQuery(
   path: string,
@@ -34,8 +47,13 @@ async function refusalOf(response: Response): Promise<HttpError> {
   );
 }
 
-async function send(method: string, path: string, body?: object): Promise<Response> {
-  const signal = AbortSignal.timeout(DEADLINE_SECONDS * 1000);
+async function send(
+  method: string,
+  path: string,
+  body?: object,
+  seconds = DEADLINE_SECONDS,
+): Promise<Response> {
+  const signal = AbortSignal.timeout(seconds * 1000);
   const response = await fetch(`/api/v1/${path}`, {
     method,
     signal,
@@ -45,7 +63,7 @@ async function send(method: string, path: string, body?: object): Promise<Respon
   }).catch(() => {
     throw new Error(
       signal.aborted
-        ? `The gateway did not answer within ${DEADLINE_SECONDS} seconds.`
+        ? `The gateway did not answer within ${seconds} seconds.`
         : 'The gateway cannot be reached. Check that it is running.',
     );
   });
@@ -57,8 +75,9 @@ export async function request<Answer>(
   method: 'GET' | 'POST' | 'PUT' | 'DELETE',
   path: string,
   body?: object,
+  deadlineSeconds?: number,
 ): Promise<Answer> {
-  const response = await send(method, path, body);
+  const response = await send(method, path, body, deadlineSeconds);
   return response.status === 204 ? (undefined as Answer) : response.json();
 }
 

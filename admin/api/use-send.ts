@@ -6,6 +6,7 @@ export interface Sender<Input, Answer> {
   readonly data: Answer | undefined;
   readonly error: Error | null;
   readonly isPending: boolean;
+  readonly isDone: boolean;
   readonly reset: () => void;
 }
 
@@ -18,7 +19,7 @@ export function useSend<Input = void, Answer = unknown>(
   onDone?: (answer: Answer, input: Input) => void,
 ): Sender<Input, Answer> {
   const client = useQueryClient();
-  const { mutate, data, error, isPending, reset } = useMutation({
+  const { mutate, data, error, isPending, isSuccess, reset } = useMutation({
     ...QUERY_OPTIONS,
     mutationFn: (input: Input) => change(input),
     onSuccess(answer, input) {
@@ -26,5 +27,5 @@ export function useSend<Input = void, Answer = unknown>(
       return client.invalidateQueries();
     },
   });
-  return { send: mutate, data, error, isPending, reset };
+  return { send: mutate, data, error, isPending, isDone: isSuccess, reset };
 }

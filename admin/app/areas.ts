@@ -1,12 +1,14 @@
 import { alerts } from '../alerts/index.js';
 import { approvals } from '../approvals/index.js';
 import { calls } from '../calls/index.js';
+import { catalog } from '../catalog/index.js';
+import { overview } from '../overview/index.js';
 import { servers } from '../servers/index.js';
 import type { Area } from './area.js';
 
 /** The navigation, by its headings. */
 export const NAVIGATION: Readonly<Record<string, readonly Area[]>> = {
-  Watch: [approvals, alerts, calls],
-  Provide: [servers],
+  Watch: [overview, approvals, alerts, calls],
+  Provide: [servers, catalog],
   Govern: [],
 };

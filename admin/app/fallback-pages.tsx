@@ -8,7 +8,7 @@ import { admits, READERS, useRoles, type Audience } from './roles.js';
 export function Home(): ReactElement {
   const roles = useRoles();
   if (roles === undefined) return <Loading />;
-  return <Navigate to={admits(READERS, roles) ? '/servers' : '/approvals'} replace />;
+  return <Navigate to={admits(READERS, roles) ? '/overview' : '/approvals'} replace />;
 }
 
 export function Loading(): ReactElement {

@@ -22,6 +22,7 @@ interface Faults {
 const FaultsContext = createContext<Faults>({ problems: [], claim: () => () => {} });
 
 function isWithin(path: string, field: string): boolean {
+  if (field === '') return false;
   return path === field || path.startsWith(`${field}.`) || path.startsWith(`${field}[`);
 }
 
@@ -39,8 +40,13 @@ export function useProblem(field: string): string | undefined {
   return [...new Set(messages)].join(' ') || undefined;
 }
 
+/** For a part of the form that is folded away. */
+export function useHasProblem(fields: readonly string[]): boolean {
+  return use(FaultsContext).problems.some(({ path }) => fields.some((field) => isWithin(path, field)));
+}
+
 type FieldProps = Omit<TextFieldProps, 'name' | 'value' | 'onChange'> & {
-  /** Its path in the request's body. */
+  /** Its path in the request's body. Empty where it has none of its own. */
   readonly name: string;
   readonly value: string;
   readonly onChange: (value: string) => void;
@@ -94,7 +100,7 @@ function Failure({
     );
     return (
       <Alert severity="warning" action={action}>
-        {error.message} Nothing was saved, and what you typed is still here.
+        {error.message} {onConflict && 'Nothing was saved, and what you typed is still here.'}
       </Alert>
     );
   }

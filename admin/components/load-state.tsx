@@ -6,9 +6,11 @@ import { useRefresh } from 'react-admin';
 export function LoadState({
   error,
   isPending,
+  onRetry,
 }: {
   error?: Error | null;
   isPending?: boolean;
+  onRetry?: () => void;
 }): ReactElement | null {
   const refresh = useRefresh();
   if (error) {
@@ -16,7 +18,7 @@ export function LoadState({
       <Alert
         severity="error"
         action={
-          <Button color="inherit" size="small" onClick={refresh}>
+          <Button color="inherit" size="small" onClick={onRetry ?? refresh}>
             Retry
           </Button>
         }

@@ -70,7 +70,9 @@ export function Row({ title, chips, actions, children }: RowProps): ReactElement
     >
       <Stack sx={{ flex: '1 1 16rem', gap: 0.25, minWidth: 0, overflowWrap: 'anywhere' }}>
         <Stack direction="row" sx={{ flexWrap: 'wrap', alignItems: 'center', columnGap: 1, rowGap: 0.5 }}>
-          <Typography sx={{ fontWeight: 600 }}>{title}</Typography>
+          <Typography component="div" sx={{ fontWeight: 600 }}>
+            {title}
+          </Typography>
           {chips}
         </Stack>
         <Typography component="div" variant="body2" color="textSecondary">

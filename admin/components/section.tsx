@@ -15,8 +15,8 @@ export function Section({ title, action, children }: Props): ReactElement {
       aria-labelledby={headingId}
       sx={{ display: 'flex', flexDirection: 'column', gap: 2, p: { xs: 2, sm: 2.5 } }}
     >
-      <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between' }}>
-        <Typography id={headingId} variant="h2">
+      <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between', gap: 1 }}>
+        <Typography id={headingId} variant="h2" sx={{ minWidth: 0, overflowWrap: 'anywhere' }}>
           {title}
         </Typography>
         {action}
@@ -39,4 +39,9 @@ export function Columns({ children }: { children: ReactNode }): ReactElement {
       {children}
     </Box>
   );
+}
+
+/** Sections above each other, in one of two columns. */
+export function Column({ children }: { children: ReactNode }): ReactElement {
+  return <Box sx={{ display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)', gap: 2.5 }}>{children}</Box>;
 }

@@ -20,10 +20,11 @@ function store(key: string, value: unknown): void {
 
 /**
  * What someone has typed and not yet saved, or null. It outlives a visit to another page, a reload and a new
- * sign-in, until it is set to null or the tab closes. Browsers write it to disk, so keep secrets out of it.
+ * sign-in, until it is set to null or the tab closes. Browsers write it to disk, so `storable` must take secrets out.
  */
 export function useDraft<Value>(
   name: string,
+  storable = (draft: Value): Value => draft,
 ): [draft: Value | null, setDraft: (draft: Value | null) => void] {
   const key = `gatehouse.draft.${useGetIdentity().identity?.id}.${name}`;
   const [state, setState] = useState(() => ({ key, draft: stored<Value>(key) }));
@@ -31,7 +32,7 @@ export function useDraft<Value>(
   return [
     state.draft,
     (draft) => {
-      store(key, draft);
+      store(key, draft === null ? null : storable(draft));
       setState({ key, draft });
     },
   ];

@@ -1,16 +1,20 @@
-import { Alert, Box, Button, Stack, Typography } from '@mui/material';
+import RemoveIcon from '@mui/icons-material/Close';
+import { Alert, Box, Button, IconButton, Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { useCanAccess } from 'react-admin';
-import type { HostActivity } from '../../core/model/api.js';
+import type { HostActivity, ServerStatus } from '../../core/model/api.js';
 import type { EgressAttempt, MANY_HOSTS } from '../../core/model/egress.js';
-import { useChange } from '../api/use-change.js';
+import type { ManagedHosts } from '../../core/model/server-admin.js';
+import { request } from '../api/request.js';
+import { useRead } from '../api/use-read.js';
+import { useSend } from '../api/use-send.js';
+import { ADMINS, useIsAmong } from '../app/roles.js';
 import { Literal } from '../components/literal.js';
 import { LoadState } from '../components/load-state.js';
+import { ManagedNotice } from '../components/managed-notice.js';
 import { RelativeTime } from '../components/relative-time.js';
 import { Section } from '../components/section.js';
 import { ShortList } from '../components/short-list.js';
 import { StatusChip, type Status } from '../components/status-chip.js';
-import { useServerPart } from './use-server-part.js';
 
 const FLOOD: typeof MANY_HOSTS = '*';
 
@@ -19,6 +23,10 @@ const BLOCKED_BECAUSE: Readonly<Record<string, string>> = {
   'private-address': 'Its name is listed, but leads to a private address, which must be listed too.',
   'gateway-address': 'This is the gateway itself, which no server may reach.',
 } satisfies Record<NonNullable<EgressAttempt['reason']>, string>;
+
+function grantPath(server: string, host: string): string {
+  return `servers/${server}/hosts/${encodeURIComponent(host)}`;
+}
 
 function addressOf({ host, port }: HostActivity): string {
   return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
@@ -33,11 +41,11 @@ interface AttemptProps {
   readonly server: string;
   readonly attempt: HostActivity;
   readonly granted: readonly string[];
+  readonly mayChange: boolean;
 }
 
-function Attempt({ server, attempt, granted }: AttemptProps): ReactElement {
-  const { canAccess: isAdmin } = useCanAccess({ resource: 'servers', action: 'edit' });
-  const { send, isPending, error } = useChange('hosts', server);
+function Attempt({ server, attempt, granted, mayChange }: AttemptProps): ReactElement {
+  const { send, isPending, error } = useSend((host: string) => request('PUT', grantPath(server, host)));
   const { host, allowed, blocked, lastReason, lastAttempt } = attempt;
   const address = addressOf(attempt);
   // A listed name that leads to a private address is opened by listing that address.
@@ -57,13 +65,13 @@ function Attempt({ server, attempt, granted }: AttemptProps): ReactElement {
             {lastReason !== null && !allowedSince && BLOCKED_BECAUSE[lastReason]}
           </Typography>
         </Box>
-        {isAdmin && isLiftable && !allowedSince && (
+        {mayChange && isLiftable && !allowedSince && (
           <Button
             variant="outlined"
             size="small"
             aria-label={`Allow ${grant}`}
             disabled={isPending}
-            onClick={() => send({ allow: grant })}
+            onClick={() => send(grant)}
           >
             Allow
           </Button>
@@ -74,21 +82,64 @@ function Attempt({ server, attempt, granted }: AttemptProps): ReactElement {
   );
 }
 
-export function HostsSection({ name }: { name: string }): ReactElement {
-  const { value: hosts, error, isPending } = useServerPart(name, 'hosts');
+function Grants({ server, granted, mayChange }: Omit<AttemptProps, 'attempt'>): ReactElement {
+  const { send, error } = useSend((host: string) => request('DELETE', grantPath(server, host)));
+  return (
+    <>
+      <Stack direction="row" sx={{ flexWrap: 'wrap', alignItems: 'center', gap: 1 }}>
+        <Typography color="textSecondary">It may reach{granted.length === 0 && ' no host.'}</Typography>
+        {granted.map((host) => (
+          <Stack
+            key={host}
+            direction="row"
+            sx={{
+              alignItems: 'center',
+              gap: 0.5,
+              pl: 1,
+              pr: mayChange ? 0 : 1,
+              minHeight: 28,
+              border: 1,
+              borderColor: 'divider',
+              borderRadius: 1,
+            }}
+          >
+            <Typography>
+              <Literal>{host}</Literal>
+            </Typography>
+            {mayChange && (
+              <IconButton size="small" aria-label={`Block ${host} again`} onClick={() => send(host)}>
+                <RemoveIcon fontSize="inherit" />
+              </IconButton>
+            )}
+          </Stack>
+        ))}
+      </Stack>
+      {error && <Alert severity="error">{error.message}</Alert>}
+    </>
+  );
+}
+
+export function HostsSection({ server: { name } }: { server: ServerStatus }): ReactElement {
+  const { data: hosts, error, isPending } = useRead<ManagedHosts>(`servers/${name}/hosts`, { live: true });
+  const mayChange = useIsAmong(ADMINS) && hosts?.managedBy === 'api';
   return (
     <Section title="Hosts">
       <LoadState error={error} isPending={isPending} />
-      {hosts && (
-        <Typography color="textSecondary">
-          It may reach {hosts.granted.length > 0 ? <Literal>{hosts.granted.join(', ')}</Literal> : 'no host'}.
-          {hosts.attempts.length === 0 && ' It has tried none.'}
-        </Typography>
+      {hosts?.managedBy === 'config' && <ManagedNotice what="This list" />}
+      {hosts && <Grants server={name} granted={hosts.granted} mayChange={mayChange} />}
+      {hosts?.attempts.length === 0 && (
+        <Typography color="textSecondary">It has not tried to reach any.</Typography>
       )}
       {hosts && hosts.attempts.length > 0 && (
         <ShortList>
           {hosts.attempts.map((attempt) => (
-            <Attempt key={addressOf(attempt)} server={name} attempt={attempt} granted={hosts.granted} />
+            <Attempt
+              key={addressOf(attempt)}
+              server={name}
+              attempt={attempt}
+              granted={hosts.granted}
+              mayChange={mayChange}
+            />
           ))}
         </ShortList>
       )}

@@ -1,6 +1,6 @@
 import ServersIcon from '@mui/icons-material/DnsOutlined';
 import { page, type Area } from '../app/area.js';
-import { READERS } from '../app/roles.js';
+import { ADMINS, READERS } from '../app/roles.js';
 
 export const servers: Area = {
   name: 'servers',
@@ -9,6 +9,7 @@ export const servers: Area = {
   audience: READERS,
   pages: {
     '': page(() => import('./server-list.js'), 'ServerList'),
-    ':id/show': page(() => import('./server-page.js'), 'ServerPage'),
+    add: page(() => import('./add/add-page.js'), 'AddPage', ADMINS),
+    ':id/:tab?': page(() => import('./server-page.js'), 'ServerPage'),
   },
 };

@@ -1,7 +1,7 @@
 import { Box, Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import type { ServerStatus } from '../../core/model/api.js';
 import type { SafetyFlag, SafetyScore } from '../../core/model/scores.js';
+import type { SourceKind } from '../../core/model/server.js';
 import { revealHidden } from '../components/hidden-characters.js';
 import { RelativeTime } from '../components/relative-time.js';
 import { Section } from '../components/section.js';
@@ -39,12 +39,18 @@ function Unknown({ safety: { unknown, floor } }: { safety: SafetyScore }): React
   );
 }
 
-export function SafetySection({ server: { safety, source } }: { server: ServerStatus }): ReactElement {
+export function SafetySection({
+  safety,
+  kind,
+}: {
+  safety: SafetyScore | null;
+  kind: SourceKind | undefined;
+}): ReactElement {
   if (safety === null) {
     return (
       <Section title="Safety" action={<StatusChip {...BANDS.unscored} />}>
         <Typography color="textSecondary">
-          {source.kind === 'npm' || source.kind === 'pypi'
+          {kind === 'npm' || kind === 'pypi'
             ? 'Its score appears once its metadata has been read from the registry.'
             : 'Scores come from the metadata of npm and PyPI packages, and this server is not one.'}
         </Typography>

@@ -1,5 +1,6 @@
 import { Box, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
+import type { CatalogScores } from '../../core/model/catalog.js';
 import type { FactStatus, ScanReport, StartTest } from '../../core/model/scan.js';
 import { Fact, Facts } from '../components/facts.js';
 import { Finding } from '../components/finding.js';
@@ -10,12 +11,16 @@ import { ShortList } from '../components/short-list.js';
 import { StatusChip } from '../components/status-chip.js';
 import { FACT_SOURCES, START_OUTCOMES } from './scan-wording.js';
 
-function vulnerabilitiesOf({ vulnerabilities }: ScanReport): string {
+/** A catalog entry's scores say nothing of install scripts. */
+type Scan = CatalogScores & Partial<Pick<ScanReport, 'installScripts'>>;
+
+function vulnerabilitiesOf({ vulnerabilities }: Scan): string {
   if (vulnerabilities === null) return 'Could not be checked.';
   return `${vulnerabilities.length || 'None'} known in the package itself. Its dependencies were not checked.`;
 }
 
-function installScriptsOf({ installScripts }: ScanReport): string {
+function installScriptsOf({ installScripts }: Scan): string | null {
+  if (installScripts === undefined) return null;
   if (installScripts === null) return 'Could not be checked.';
   return installScripts ? 'It has code that asks to run when it is installed.' : 'None.';
 }
@@ -42,7 +47,7 @@ function Gap({ fact: { source, problem, seenAt } }: { fact: FactStatus }): React
   );
 }
 
-export function ScanSection({ scan }: { scan: ScanReport | null }): ReactElement {
+export function ScanSection({ scan }: { scan: Scan | null }): ReactElement {
   if (scan === null) {
     return (
       <Section title="Scan">

@@ -1,5 +1,8 @@
 import { Box, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
+import type { SafetyBand } from '../../core/model/scores.js';
+import { StatusChip } from '../components/status-chip.js';
+import { BANDS } from './wording.js';
 
 export function Figure({ value, children }: { value: number | string; children: ReactNode }): ReactElement {
   return (
@@ -54,6 +57,22 @@ export function Measure({
       </Stack>
       <Meter certain={value} />
       {children}
+    </Stack>
+  );
+}
+
+/** For a list. */
+export function SafetyFigure({
+  score,
+  band,
+}: {
+  score: number | null | undefined;
+  band: SafetyBand;
+}): ReactElement {
+  return (
+    <Stack direction="row" sx={{ flex: 'none', alignItems: 'center', gap: 1 }}>
+      <Typography sx={{ minWidth: '3ch', textAlign: 'right', fontWeight: 600 }}>{score}</Typography>
+      <StatusChip {...BANDS[band]} />
     </Stack>
   );
 }

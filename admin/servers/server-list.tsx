@@ -1,58 +1,53 @@
+import AddIcon from '@mui/icons-material/Add';
 import { Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import { DataTable, ListBase } from 'react-admin';
 import type { ServerStatus } from '../../core/model/api.js';
 import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
-import { CodeBlock } from '../components/code-block.js';
+import { ADMINS, useIsAmong } from '../app/roles.js';
 import { countOf } from '../components/count.js';
 import { EmptyState } from '../components/empty-state.js';
+import { revealHidden } from '../components/hidden-characters.js';
+import { LinkButton } from '../components/link-button.js';
 import { Page } from '../components/page.js';
 import { Records } from '../components/records.js';
 import { RowLink } from '../components/row-link.js';
 import { StatusChip } from '../components/status-chip.js';
 import { TwoLines } from '../components/two-lines.js';
-import { BANDS, sandboxOf, SOURCES, STATES } from './wording.js';
-
-const EXAMPLE = 'gatehouse server add memory --npm @modelcontextprotocol/server-memory';
+import { serverPath } from './paths.js';
+import { SafetyFigure } from './score.js';
+import { hasListed, sandboxOf, STATES } from './wording.js';
 
 const Column = DataTable.Col<ServerStatus>;
 
 function pathOf(server: ServerStatus): string {
-  return `/servers/${server.name}/show`;
+  return serverPath(server.name, server.enabled ? 'show' : 'review');
 }
 
-function noteOn({ error, progress, warnings }: ServerStatus): string | null {
-  return error ?? progress ?? (warnings.length > 0 ? countOf(warnings.length, 'warning') : null);
+function noteOn({ error, progress, warnings }: ServerStatus): string {
+  return revealHidden(error ?? progress ?? (warnings.length > 0 ? countOf(warnings.length, 'warning') : ''));
 }
 
 function nameCell(server: ServerStatus): ReactElement {
   return (
-    <TwoLines detail={`${server.source.reference} · ${SOURCES[server.source.kind]}`}>
-      <RowLink to={pathOf(server)}>{server.name}</RowLink>
+    <TwoLines detail={server.source.reference}>
+      <RowLink to={pathOf(server)}>{server.name}</RowLink>{' '}
+      {server.managedBy === 'config' && <StatusChip label="Config file" tone="neutral" />}
     </TwoLines>
   );
 }
 
 function stateCell(server: ServerStatus): ReactElement {
   return (
-    <TwoLines detail={noteOn(server)}>
-      <StatusChip {...STATES[server.state]} />
+    <TwoLines detail={noteOn(server) || sandboxOf(server)}>
+      <StatusChip {...STATES[server.state]} />{' '}
+      {server.sandbox === 'none' && <StatusChip label="Unconfined" tone="warning" />}
     </TwoLines>
   );
 }
 
-function sandboxCell(server: ServerStatus): ReactElement {
-  if (server.sandbox === 'none') return <StatusChip label={sandboxOf(server)} tone="warning" />;
-  return <TwoLines detail={server.mechanism}>{sandboxOf(server)}</TwoLines>;
-}
-
 function safetyCell({ safety }: ServerStatus): ReactElement {
-  return (
-    <Stack direction="row" sx={{ alignItems: 'center', gap: 1 }}>
-      <Typography sx={{ minWidth: '3ch', textAlign: 'right', fontWeight: 600 }}>{safety?.score}</Typography>
-      <StatusChip {...BANDS[safety?.band ?? 'unscored']} />
-    </Stack>
-  );
+  return <SafetyFigure score={safety?.score} band={safety?.band ?? 'unscored'} />;
 }
 
 function heldChip({ held }: ServerStatus): ReactElement | null {
@@ -62,21 +57,21 @@ function heldChip({ held }: ServerStatus): ReactElement | null {
 function toolsCell(server: ServerStatus): ReactElement {
   return (
     <>
-      {heldChip(server)} {server.state === 'ready' ? server.tools : '–'}
+      {heldChip(server)} {hasListed(server) ? server.tools : '–'}
     </>
   );
 }
 
 function compact(server: ServerStatus): ReactElement {
-  const summary =
-    server.state === 'ready'
-      ? [
-          countOf(server.tools, 'tool'),
-          server.quality && `Quality ${server.quality.score}`,
-          sandboxOf(server),
-          noteOn(server),
-        ]
-      : [noteOn(server)];
+  const summary = hasListed(server)
+    ? [
+        countOf(server.tools, 'tool'),
+        server.quality && `Quality ${server.quality.score}`,
+        server.design && `Design ${server.design.grade}`,
+        server.design && countOf(server.design.tokens, 'token'),
+        server.sandbox === 'none' && sandboxOf(server),
+      ]
+    : [noteOn(server)];
   return (
     <Stack sx={{ gap: 0.75 }}>
       <Stack direction="row" sx={{ alignItems: 'flex-start', justifyContent: 'space-between', gap: 1 }}>
@@ -85,7 +80,7 @@ function compact(server: ServerStatus): ReactElement {
         </TwoLines>
         {safetyCell(server)}
       </Stack>
-      <Typography noWrap variant="body2" color="textSecondary">
+      <Typography noWrap={!hasListed(server)} variant="body2" color="textSecondary">
         <StatusChip {...STATES[server.state]} /> {heldChip(server)} {summary.filter(Boolean).join(' · ')}
       </Typography>
     </Stack>
@@ -93,22 +88,37 @@ function compact(server: ServerStatus): ReactElement {
 }
 
 export function ServerList(): ReactElement {
+  const add = useIsAmong(ADMINS) && (
+    <LinkButton variant="contained" startIcon={<AddIcon />} to="/servers/add">
+      Add a server
+    </LinkButton>
+  );
   const empty = (
-    <EmptyState title="No servers yet" action={<CodeBlock>{EXAMPLE}</CodeBlock>}>
-      Add one with this command, or name it in the config file. It is installed, scored and sandboxed, and
-      then appears here.
+    <EmptyState title="No servers yet">
+      Add one from the catalog, a package, a URL or a client’s config. It is scored and sandboxed before any
+      client can reach it.
     </EmptyState>
   );
   return (
     <ListBase queryOptions={LIVE_QUERY_OPTIONS} disableSyncWithLocation storeKey={false}>
-      <Page title="Servers" summary="The MCP servers behind this gateway, and how each one is confined.">
+      <Page
+        title="Servers"
+        summary="The MCP servers behind this gateway, and how far each can be trusted."
+        action={add}
+      >
         <Records pathOf={pathOf} compact={compact} empty={empty}>
           <Column label="Server" render={nameCell} sx={{ width: '32%' }} />
-          <Column label="State" render={stateCell} sx={{ width: '20%' }} />
-          <Column label="Sandbox" render={sandboxCell} sx={{ minWidth: 150 }} />
-          <Column label="Tools" align="right" render={toolsCell} sx={{ whiteSpace: 'nowrap' }} />
-          <Column label="Quality" align="right" render={({ quality }) => quality?.score ?? '–'} />
+          <Column label="State" render={stateCell} sx={{ width: '22%' }} />
           <Column label="Safety" render={safetyCell} sx={{ width: 150 }} />
+          <Column label="Quality" align="right" render={({ quality }) => quality?.score ?? '–'} />
+          <Column label="Design" align="right" render={({ design }) => design?.grade ?? '–'} />
+          <Column label="Tools" align="right" render={toolsCell} sx={{ whiteSpace: 'nowrap' }} />
+          <Column
+            label="Tokens per request"
+            align="right"
+            render={({ design }) => design?.tokens.toLocaleString() ?? '–'}
+            sx={{ width: 110 }}
+          />
         </Records>
       </Page>
     </ListBase>

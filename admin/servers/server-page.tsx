@@ -1,123 +1,121 @@
-import { Alert, Box, Button } from '@mui/material';
-import type { ReactElement } from 'react';
-import { LinkBase, useParams, useShowController } from 'react-admin';
+import { Alert } from '@mui/material';
+import type { ComponentType, ReactElement } from 'react';
+import { Navigate, useParams } from 'react-admin';
 import type { ServerStatus } from '../../core/model/api.js';
-import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
+import { useRead } from '../api/use-read.js';
+import { ADMINS, useIsAmong } from '../app/roles.js';
 import { callsPath } from '../calls/paths.js';
 import { countOf } from '../components/count.js';
-import { Fact, Facts } from '../components/facts.js';
+import { revealHidden } from '../components/hidden-characters.js';
+import { LinkButton } from '../components/link-button.js';
 import { Literal } from '../components/literal.js';
 import { LoadState } from '../components/load-state.js';
+import { PageTabs } from '../components/page-tabs.js';
 import { Page } from '../components/page.js';
-import { Columns, Section } from '../components/section.js';
 import { StatusChip } from '../components/status-chip.js';
-import { HostsSection } from './hosts-section.js';
-import { LintSection } from './lint-section.js';
-import { QualitySection } from './quality-section.js';
-import { SafetySection } from './safety-section.js';
-import { SandboxSection } from './sandbox-section.js';
-import { ScanSection } from './scan-section.js';
-import { ToolsSection } from './tools-section.js';
-import { useServerPart } from './use-server-part.js';
-import { SOURCES, STATES } from './wording.js';
+import { HistoryTab } from './history-tab.js';
+import { LogsTab } from './logs-tab.js';
+import { serverPath, type ServerTab } from './paths.js';
+import { ReviewTab } from './review-tab.js';
+import { SandboxTab } from './sandbox-tab.js';
+import { ServerActions } from './server-actions.js';
+import { SettingsTab } from './settings-tab.js';
+import { SummaryTab } from './summary-tab.js';
+import { ToolsTab } from './tools-tab.js';
+import { STATES } from './wording.js';
 
-function Details({ server }: { server: ServerStatus }): ReactElement {
-  return (
-    <Section title="Details">
-      <Facts>
-        <Fact label={SOURCES[server.source.kind]}>
-          <Literal>{server.source.reference}</Literal>
-        </Fact>
-        <Fact label="Version">{server.version && <Literal>{server.version}</Literal>}</Fact>
-        <Fact label="Address">
-          <Literal>{`${window.location.origin}/servers/${server.name}/mcp`}</Literal>
-        </Fact>
-        <Fact label="Tools">{server.state === 'ready' && server.tools}</Fact>
-        <Fact label={server.source.kind === 'url' ? 'Open sessions' : 'Processes'}>
-          {server.state === 'ready' && (server.instances || 'None now; one starts when it is called')}
-        </Fact>
-        <Fact label="Managed in">{server.managedBy === 'config' ? 'The config file' : 'The admin API'}</Fact>
-      </Facts>
-    </Section>
-  );
-}
+const WHILE_SETTING_UP_MS = 1000;
 
-function HeldNotice({ count }: { count: number }): ReactElement {
-  const action = (
-    <Button color="inherit" size="small" component={LinkBase} to="/alerts" sx={{ whiteSpace: 'nowrap' }}>
-      See alerts
-    </Button>
-  );
-  return (
-    <Alert severity="warning" action={action}>
-      {countOf(count, 'tool')} held until an admin accepts what the server now says.
-    </Alert>
-  );
-}
+const TABS: Record<ServerTab, { label: string; Body: ComponentType<{ server: ServerStatus }> }> = {
+  review: { label: 'Review', Body: ReviewTab },
+  show: { label: 'Summary', Body: SummaryTab },
+  tools: { label: 'Tools', Body: ToolsTab },
+  sandbox: { label: 'Sandbox', Body: SandboxTab },
+  logs: { label: 'Logs', Body: LogsTab },
+  history: { label: 'History', Body: HistoryTab },
+  settings: { label: 'Settings', Body: SettingsTab },
+};
 
-function Sections({ server }: { server: ServerStatus }): ReactElement {
-  const { value: scan, error, isPending } = useServerPart(server.name, 'scan');
-  const isConfined = server.sandbox !== null && server.sandbox !== 'none';
+function Notices({ server: { error, held, warnings } }: { server: ServerStatus }): ReactElement {
   return (
     <>
-      <Columns>
-        <Box sx={{ display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)', gap: 2.5 }}>
-          <SafetySection server={server} />
-          <LoadState error={error} isPending={isPending} />
-          {scan !== undefined && <ScanSection scan={scan} />}
-          {server.quality && <Details server={server} />}
-        </Box>
-        {server.quality ? <QualitySection quality={server.quality} /> : <Details server={server} />}
-      </Columns>
-      <SandboxSection server={server} />
-      {isConfined && <HostsSection name={server.name} />}
-      <ToolsSection name={server.name} />
-      {scan?.lint && <LintSection lint={scan.lint} />}
+      {error && (
+        <Alert severity="error" sx={{ whiteSpace: 'pre-wrap' }}>
+          {revealHidden(error)}
+        </Alert>
+      )}
+      {held > 0 && (
+        <Alert
+          severity="warning"
+          action={
+            <LinkButton color="inherit" size="small" to="/alerts">
+              See alerts
+            </LinkButton>
+          }
+        >
+          {countOf(held, 'tool')} held until an admin accepts what the server now says.
+        </Alert>
+      )}
+      {warnings.map((warning) => (
+        <Alert key={warning} severity="warning">
+          {revealHidden(warning)}
+        </Alert>
+      ))}
+    </>
+  );
+}
+
+function Tabbed({ server, tab }: { server: ServerStatus; tab: string }): ReactElement {
+  const isAdmin = useIsAmong(ADMINS);
+  const hidden: Partial<Record<ServerTab, boolean>> = { review: server.enabled || !isAdmin, logs: !isAdmin };
+  const shown = (Object.keys(TABS) as ServerTab[]).filter((id) => !hidden[id]);
+  const current = shown.find((id) => id === tab);
+  if (!current) return <Navigate to={serverPath(server.name)} replace />;
+  const { Body } = TABS[current];
+  return (
+    <>
+      <PageTabs
+        label="About this server"
+        tabs={Object.fromEntries(shown.map((id) => [serverPath(server.name, id), TABS[id].label]))}
+      />
+      {(current === 'show' || current === 'review') && <Notices server={server} />}
+      <Body server={server} />
     </>
   );
 }
 
 export function ServerPage(): ReactElement {
-  const { id: name = '' } = useParams<{ id?: string }>();
+  const { id: name = '', tab = '' } = useParams<{ id?: string; tab?: string }>();
+  const isAdmin = useIsAmong(ADMINS);
+  const live = tab === 'review' ? WHILE_SETTING_UP_MS : true;
   const {
-    record: server,
+    data: server,
     error,
     isPending,
-  } = useShowController<ServerStatus>({ queryOptions: LIVE_QUERY_OPTIONS });
+  } = useRead<ServerStatus>(`servers/${encodeURIComponent(name)}`, { live });
+  const summary = server && (
+    <>
+      <StatusChip {...STATES[server.state]} /> <Literal>{server.source.reference}</Literal>
+      {server.progress && ` · ${revealHidden(server.progress)}`}
+    </>
+  );
+  const actions = server && (
+    <>
+      <LinkButton variant="outlined" to={callsPath({ server: name })}>
+        See its calls
+      </LinkButton>
+      {isAdmin && <ServerActions key={server.id} server={server} />}
+    </>
+  );
   return (
     <Page
-      title={name}
+      title={revealHidden(name)}
       parent={{ label: 'Servers', to: '/servers' }}
-      summary={
-        server && (
-          <>
-            <StatusChip {...STATES[server.state]} /> {server.progress}
-          </>
-        )
-      }
-      action={
-        <Button variant="outlined" component={LinkBase} to={callsPath({ server: name })}>
-          See its calls
-        </Button>
-      }
+      summary={summary}
+      action={actions}
     >
       <LoadState error={error} isPending={isPending} />
-      {server?.error && (
-        <Alert severity="error" sx={{ whiteSpace: 'pre-wrap' }}>
-          {server.error}
-        </Alert>
-      )}
-      {server && (
-        <>
-          {server.held > 0 && <HeldNotice count={server.held} />}
-          {server.warnings.map((warning) => (
-            <Alert key={warning} severity="warning">
-              {warning}
-            </Alert>
-          ))}
-          <Sections key={server.name} server={server} />
-        </>
-      )}
+      {server && <Tabbed key={server.id} server={server} tab={tab} />}
     </Page>
   );
 }

@@ -8,9 +8,14 @@ export const STATES: Record<ServerState, Status> = {
   installing: { label: 'Installing', tone: 'info' },
   starting: { label: 'Starting', tone: 'info' },
   unconnected: { label: 'Not connected', tone: 'warning' },
+  disabled: { label: 'Not enabled', tone: 'neutral' },
   ready: { label: 'Ready', tone: 'success' },
   failed: { label: 'Failed', tone: 'error' },
 };
+
+export function hasListed({ state }: ServerStatus): boolean {
+  return state === 'ready' || state === 'disabled';
+}
 
 export const BANDS = {
   safe: { label: 'Safe', tone: 'success' },
