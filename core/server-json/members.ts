@@ -12,7 +12,10 @@ export interface TextRule {
   readonly shape?: readonly [test: (text: string) => boolean, expected: string];
 }
 
-export const ADDRESS = [(text: string) => URL.canParse(text) && !/[\s{}<>]/.test(text), 'a URL'] as const;
+export const ADDRESS = [
+  (text: string) => URL.canParse(text) && !/[\s{}<>]|(?<!\/\/)\[/.test(text),
+  'a URL',
+] as const;
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

@@ -22,18 +22,22 @@ const ICON_TYPES = ['image/png', 'image/jpeg', 'image/jpg', 'image/svg+xml', 'im
 
 /**
  * Reads a parsed server.json of any published schema date. Whatever can be understood is kept, and each departure
- * from the schema is listed. Only a value that is no object, or names no server, is refused.
+ * from the schema is listed. Only a value that is no object, or names no server and has no
+ * `fallbackName`, is refused.
  */
-export function readServerJson(value: unknown): ServerJsonReading {
+export function readServerJson(value: unknown, fallbackName?: string): ServerJsonReading {
   if (!isFields(value)) throw new InputError('This is not a server.json: it is not a JSON object.');
   const schemaDate = schemaDateOf(value.$schema);
   const forgiven: Forgiven[] = [];
-  const server = readServer(new Members(value, dialectOf(schemaDate ?? NEWEST_SCHEMA_DATE), forgiven));
+  const server = readServer(
+    new Members(value, dialectOf(schemaDate ?? NEWEST_SCHEMA_DATE), forgiven),
+    fallbackName,
+  );
   return { server, schemaDate, forgiven };
 }
 
-function readServer(file: Members): ServerJson {
-  const name = file.text('name', { maxLength: 200, shape: NAME });
+function readServer(file: Members, fallbackName: string | undefined): ServerJson {
+  const name = file.text('name', { required: true, maxLength: 200, shape: NAME }) ?? fallbackName;
   if (name === undefined) throw new InputError('This is not a server.json: it has no name.');
   const repository = file.object('repository');
   return {

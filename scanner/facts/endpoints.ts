@@ -38,24 +38,36 @@ export async function routesFor(pkg: PackageIdentity, options: EndpointOptions):
   const home = await registryOf(pkg, options);
   const isPublic = 'endpoint' in home && home.endpoint.base.origin === SOURCE_TERMS[pkg.ecosystem].publicUrl;
 
-  const unlessOff = (source: FactSourceId, route: () => Route): Route =>
-    endpoints[source] === 'off'
-      ? { source, skipped: `scanner.endpoints.${source} is off.`, isOff: true }
-      : route();
   const byName = (source: FactSourceId): Route => {
     const { publicUrl } = SOURCE_TERMS[source];
     const skipped = `The package is not from the public registry, so its name is not sent to ${new URL(publicUrl).host} unless scanner.endpoints.${source} says so.`;
     const address = endpoints[source] ?? (isPublic ? publicUrl : undefined);
-    return unlessOff(source, () =>
+    return unlessOff(source, options, () =>
       address === undefined ? { source, skipped } : { source, endpoint: endpointAt(address, options) },
     );
   };
   return {
-    registry: unlessOff(pkg.ecosystem, () => home),
+    registry: unlessOff(pkg.ecosystem, options, () => home),
     downloads: byName(pkg.ecosystem === 'npm' ? 'npmDownloads' : 'pypistats'),
     osv: byName('osv'),
-    github: unlessOff('github', () => github(options)),
+    github: githubRoute(options),
   };
+}
+
+export function githubRoute(options: EndpointOptions): Route {
+  return unlessOff('github', options, () => github(options));
+}
+
+/** For a question that gives away no private name. */
+export function osvRoute(options: EndpointOptions): Route {
+  const address = options.settings.endpoints.osv ?? SOURCE_TERMS.osv.publicUrl;
+  return unlessOff('osv', options, () => ({ source: 'osv', endpoint: endpointAt(address, options) }));
+}
+
+function unlessOff(source: FactSourceId, { settings }: EndpointOptions, route: () => Route): Route {
+  return settings.endpoints[source] === 'off'
+    ? { source, skipped: `scanner.endpoints.${source} is off.`, isOff: true }
+    : route();
 }
 
 async function registryOf(

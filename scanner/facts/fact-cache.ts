@@ -10,11 +10,18 @@ export interface FactCache {
   set(key: string, sighting: Sighting<object>): Promise<unknown>;
 }
 
-/** Lasts as long as the process, for a scan with no database. */
+const MAX_IN_MEMORY = 500;
+
+/** Lasts as long as the process, for look-ups with no database. The oldest answer makes way. */
 export function cacheInMemory(): FactCache {
   const sightings = new Map<string, Sighting<object>>();
   return {
     get: async (key) => sightings.get(key),
-    set: async (key, sighting) => sightings.set(key, sighting),
+    async set(key, sighting) {
+      sightings.delete(key);
+      sightings.set(key, sighting);
+      const [oldest = key] = sightings.keys();
+      if (sightings.size > MAX_IN_MEMORY) sightings.delete(oldest);
+    },
   };
 }

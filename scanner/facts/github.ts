@@ -34,11 +34,21 @@ export function githubPathOf(repository: string): string | null {
   return name === undefined || /^\.+$/.test(name) ? null : `${owner}/${name}`;
 }
 
+export function askGithub(ask: Ask, path: string): Promise<unknown> {
+  return ask(path, { accept: 'application/vnd.github+json' });
+}
+
+/** An answer of another shape must not pass for an empty one. */
+export function expecting<T>(schema: z.ZodType<T>, answer: unknown, expected: string): T {
+  const { data } = schema.safeParse(answer);
+  if (data === undefined) throw junkAnswer(expected);
+  return data;
+}
+
 export async function lookUpRepository(ask: Ask, path: string): Promise<Repository> {
-  const answer = await ask(`repos/${path}`, { accept: 'application/vnd.github+json' }).catch(unlessMissing);
+  const answer = await askGithub(ask, `repos/${path}`).catch(unlessMissing);
   if (answer === undefined) return { isPublic: false };
-  const { data } = answerSchema.safeParse(answer);
-  if (!data) throw junkAnswer('a repository');
+  const data = expecting(answerSchema, answer, 'a repository');
   return {
     isPublic: !data.private,
     archived: data.archived,

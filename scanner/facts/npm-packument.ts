@@ -68,6 +68,7 @@ export function readPackument(document: unknown, wanted: string): Release | null
     publisher: declared('author', 'name', 'email') ?? declared('maintainers', 'name', 'email'),
     hasDescription: declared('description') !== null,
     hasReadme: (declared('readme') ?? NO_README) !== NO_README,
+    hasProvenance: isFields(fieldsOf(fieldsOf(manifest.dist).attestations).provenance),
     keywords: tagsOf(manifest.keywords ?? packument.keywords),
   };
 }

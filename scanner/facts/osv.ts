@@ -25,12 +25,19 @@ const pageSchema = z.strictObject({
   next_page_token: z.string().optional(),
 });
 
-export async function lookUpAdvisories(
+export type OsvQuery =
+  | { readonly package: { readonly name: string; readonly ecosystem: string }; readonly version: string }
+  | { readonly commit: string };
+
+export function lookUpAdvisories(
   ask: Ask,
   { ecosystem, name }: PackageIdentity,
   version: string,
 ): Promise<Advisories> {
-  const query = { package: { name, ecosystem: OSV_ECOSYSTEMS[ecosystem] }, version };
+  return queryOsv(ask, { package: { name, ecosystem: OSV_ECOSYSTEMS[ecosystem] }, version });
+}
+
+export async function queryOsv(ask: Ask, query: OsvQuery): Promise<Advisories> {
   let records: Fields[] = [];
   let token: string | undefined;
   for (let page = 0; page < MAX_PAGES; page++) {

@@ -48,6 +48,12 @@ export function readPypiRelease(document: Fields, latest: Fields, index: Fields)
   const isBuilt = files.length > 0 && !files.some(({ packagetype }) => packagetype === 'bdist_wheel');
   const { organization, roles } = fieldsOf(document.ownership);
   const people = [info.author, info.author_email, info.maintainer, info.maintainer_email, organization];
+  // PEP 740: the index links each file to its provenance.
+  const attested = new Set(
+    listOf(index.files)
+      .map(fieldsOf)
+      .flatMap((file) => (file.provenance ? [file.filename] : [])),
+  );
   const licenseClassifier = classifiers.find((text) => text.startsWith('License ::'));
 
   return {
@@ -64,6 +70,7 @@ export function readPypiRelease(document: Fields, latest: Fields, index: Fields)
     publisher: declared([...people, textOf(roles, 'user')]),
     hasDescription: declared([info.summary]) !== null,
     hasReadme: declared([info.description]) !== null,
+    hasProvenance: files.length > 0 && files.every(({ filename }) => attested.has(filename)),
     keywords: tagsOf(info.keywords),
   };
 }

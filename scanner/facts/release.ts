@@ -16,6 +16,8 @@ export interface Release {
   readonly publisher?: string | null;
   readonly hasDescription?: boolean;
   readonly hasReadme?: boolean;
+  /** Whether the registry holds a signed statement of where it was built. */
+  readonly hasProvenance?: boolean;
   readonly keywords?: readonly string[];
 }
 

@@ -48,7 +48,7 @@ export class Researcher {
     await Promise.allSettled([...this.sources.values()].map((source) => source.close()));
   }
 
-  private findRelease(route: Route, pkg: PackageIdentity, inquiry: Inquiry): Promise<Finding<Release>> {
+  findRelease(route: Route, pkg: PackageIdentity, inquiry: Inquiry): Promise<Finding<Release>> {
     return this.find<Release>(route, `${pkg.name}@${pkg.wanted}`, inquiry, async (ask, known) => {
       const release = await (pkg.ecosystem === 'npm' ? lookUpNpm : lookUpPypi)(ask, pkg);
       // A version that was withdrawn must not inherit the good name of the latest one.
@@ -70,7 +70,7 @@ export class Researcher {
     return this.find(route, path.toLowerCase(), inquiry, (ask) => lookUpRepository(ask, path));
   }
 
-  private async findAdvisories(
+  async findAdvisories(
     route: Route,
     pkg: PackageIdentity,
     version: string | undefined,
@@ -81,7 +81,8 @@ export class Researcher {
     return this.find(route, question, inquiry, (ask) => lookUpAdvisories(ask, pkg, version));
   }
 
-  private async find<Facts extends object>(
+  /** Puts one question to one source, within its limits, unless the answer is known. */
+  async find<Facts extends object>(
     route: Route,
     question: string,
     { maxAgeMs, signal }: Inquiry,

@@ -47,6 +47,8 @@ export const SOURCE_TERMS: Readonly<Record<FactSourceId, SourceTerms>> = {
     ...ASIDE,
     subject: 'its repository',
     publicUrl: 'https://api.github.com',
+    // A page of issues or releases carries all of their text.
+    maxBytes: 8 * MIB,
     quotas: [{ requests: 60, perMs: HOUR }],
     quotasWithToken: [
       { requests: 900, perMs: MINUTE },
