@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { codeOf, InputError, messageOf } from '../model/errors.js';
@@ -12,25 +13,35 @@ const READ_PROBLEMS: Readonly<Record<string, string>> = {
 
 /** Reads a file that a person saved, in whatever encoding and line ends their editor chose. */
 export async function readTextFile(path: string): Promise<string> {
+  return plainText(await readBytes(path));
+}
+
+export async function readBytes(path: string): Promise<Buffer> {
   const limit = MAX_FILE_MIB * 1024 * 1024;
   const bytes = await buffer(createReadStream(path, { end: limit })).catch((error: unknown) => {
     throw new InputError(`Cannot read ${path}: ${READ_PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error)}.`);
   });
   if (bytes.length > limit)
     throw new InputError(`Cannot read ${path}: it is larger than ${MAX_FILE_MIB} MiB.`);
-  return decodeText(bytes).replaceAll(/\r\n?/g, '\n');
+  return bytes;
+}
+
+/** With line feeds for line ends, and without the Ctrl-Z with which old Windows tools end a file. */
+export function plainText(bytes: Uint8Array): string {
+  const text = decodeText(bytes).replaceAll(/\r\n?/g, '\n');
+  return text.endsWith('\x1a') ? text.slice(0, -1) : text;
 }
 
 export function decodeText(bytes: Uint8Array): string {
+  return decode(encodingOf(bytes), bytes);
+}
+
+export function encodingOf(bytes: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252' {
   const [first, second] = bytes;
   // Without a byte order mark, UTF-16 shows in the zero half of its first ASCII character.
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return decode('utf-16le', bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return decode('utf-16be', bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return decode('windows-1252', bytes);
-  }
+  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }
 
 function decode(encoding: string, bytes: Uint8Array): string {
