@@ -16,6 +16,7 @@ import { addServeCommand } from './commands/serve.js';
 import { addServerCommands } from './commands/server.js';
 import { addSignInCommand } from './commands/sign-in.js';
 import { addTokenCommands } from './commands/token.js';
+import { addToolsetCommands } from './commands/toolset.js';
 import { addUserCommands } from './commands/user.js';
 
 const FAILED = 1;
@@ -30,6 +31,7 @@ const program = new Command('gatehouse')
 for (const add of [
   addServeCommand,
   addServerCommands,
+  addToolsetCommands,
   addTokenCommands,
   addUserCommands,
   addSecretCommands,
