@@ -38,7 +38,7 @@ export function buildApp(
   const { directory, registry, audit, secrets, policies, approvals, alerts, legacy, modern } = parts;
   const routes = [
     ...parts.identity.routes,
-    ...serverRoutes(registry, audit),
+    ...serverRoutes(registry, audit, policies),
     ...connectionRoutes(parts.connections, registry),
     ...hostRoutes(registry, audit),
     ...toolRoutes(registry),
