@@ -141,7 +141,7 @@ class TestGateway {
       () => `its servers:\n${this.run.stderr}`,
       async () => {
         const servers = await this.api('GET', '/servers');
-        return servers.every(({ state }) => ['ready', 'unconnected', 'failed'].includes(state)) && servers;
+        return servers.every(({ state }) => !['installing', 'starting'].includes(state)) && servers;
       },
     );
   }
