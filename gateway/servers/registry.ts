@@ -37,6 +37,7 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
       if (server) server.scores.receive(result);
       else await this.context.scans.forget(result.serverId);
     }
+    await this.context.connections.sweep(this.installed());
   }
 
   /** Sets every server up in the background. */
@@ -137,6 +138,7 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     this.announceAll(server);
     await server.stop();
     await Promise.all([this.context.sandboxes.discard(id), this.context.scans.forget(id)]);
+    await this.context.connections.sweep(this.installed());
   }
 
   /** Takes effect at the server's next connection. */
@@ -199,6 +201,7 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     this.servers.set(server.name, server);
     server.start();
     this.announceAll(old);
+    await this.context.connections.sweep(this.installed());
     return server;
   }
 
