@@ -11,7 +11,7 @@ import { statusOf } from '../servers/status.js';
 import { ADMINS, type ApiRoute, apiRoute, byName, READERS } from './route.js';
 import { forgetSwitches, toolAccessRoutes } from './tool-access.js';
 
-export function serverRoutes(registry: ServerRegistry, audit: Audit, policies?: PolicyStore): ApiRoute[] {
+export function serverRoutes(registry: ServerRegistry, audit: Audit, policies: PolicyStore): ApiRoute[] {
   const operation = (
     name: 'restart' | 'upgrade' | 'rescan',
     summary: string,
@@ -84,7 +84,7 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit, policies?: 
       handle: ({ params, principal }) =>
         registry.exclusively(params.name, async (server) => {
           await registry.remove(server, principal().user);
-          if (policies) await forgetSwitches(policies, server.name, principal().user);
+          await forgetSwitches(policies, server.name, principal().user);
         }),
     }),
     apiRoute({
@@ -107,7 +107,7 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit, policies?: 
           registry.entryOf(await registry.edit(server, body, principal().user)),
         ),
     }),
-    ...(policies ? toolAccessRoutes(registry, policies) : []),
+    ...toolAccessRoutes(registry, policies),
     switchTo('enable', 'Let clients reach a server'),
     switchTo('disable', 'Hide a server from clients and end its calls. It stays installed'),
     operation('restart', "End a server's processes and list its tools again", (server) => server.restart()),
