@@ -10,6 +10,7 @@ import { addBackupCommands } from './commands/backup.js';
 import { addDoctorCommand } from './commands/doctor.js';
 import { addLintCommand } from './commands/lint.js';
 import { addPolicyCommands } from './commands/policy.js';
+import { addReviewCommand } from './commands/review.js';
 import { addScanCommand } from './commands/scan.js';
 import { addSecretCommands } from './commands/secret.js';
 import { addServeCommand } from './commands/serve.js';
@@ -42,6 +43,7 @@ for (const add of [
   addSignInCommand,
   addScanCommand,
   addLintCommand,
+  addReviewCommand,
   addBackupCommands,
   addDoctorCommand,
 ]) {

@@ -4,6 +4,7 @@ import type { Dispatcher } from 'undici';
 import { stagger } from '../core/async/stagger.js';
 import type { Config } from '../core/config/schema.js';
 import type { Database } from '../core/db/database.js';
+import type { Reviews } from '../core/model/review.js';
 import type { Scans } from '../core/model/scan.js';
 import type { Sandboxes } from '../core/sandbox/sandboxes.js';
 import type { Keys } from '../core/secrets/keys.js';
@@ -46,6 +47,7 @@ export interface GatewayOptions {
   readonly keys: Keys;
   readonly sandboxes: Sandboxes;
   readonly scans: Scans;
+  readonly reviews: Reviews;
   readonly screen: Screen;
   readonly estimateTokens: EstimateTokens;
   readonly gatewayId: string;

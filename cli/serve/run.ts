@@ -12,6 +12,7 @@ import { checkAddressIsFree } from '../../gateway/http/listen.js';
 import { newToken } from '../../gateway/identity/directory.js';
 import { screenDefinition } from '../../scanner/lint/screen.js';
 import { estimateTokens } from '../../scanner/lint/tokens.js';
+import { reviewsOnDemand } from '../../scanner/review/on-demand.js';
 import { Scanner } from '../../scanner/scanner.js';
 import { offerLocalAccess } from './local-access.js';
 import { checkMounts, createSandboxes, readGatewayId } from './sandboxes.js';
@@ -70,6 +71,11 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
     keys,
     sandboxes,
     scans: scanner,
+    reviews: reviewsOnDemand({
+      settings: config.scanner,
+      registries: config.sandbox.registries,
+      hostEnv: env,
+    }),
     screen: screenDefinition,
     estimateTokens,
     gatewayId,

@@ -10,6 +10,7 @@ import { openApiRoute } from '../api/openapi.js';
 import { apiPlugin } from '../api/plugin.js';
 import { policyTrialRoutes } from '../api/policy-trials.js';
 import { policyRoutes } from '../api/policy.js';
+import { reviewRoutes } from '../api/reviews.js';
 import { secretRoutes } from '../api/secrets.js';
 import { serverRoutes } from '../api/servers.js';
 import { targetRoutes } from '../api/targets.js';
@@ -31,7 +32,7 @@ const NOT_FOUND: ApiError = {
 
 /** Every route, built apart from listening. */
 export function buildApp(
-  { config, certificate, database, keys, estimateTokens, log }: GatewayOptions,
+  { config, certificate, database, keys, estimateTokens, reviews, log }: GatewayOptions,
   parts: Parts,
   publicUrl: () => string,
 ): FastifyInstance {
@@ -41,6 +42,7 @@ export function buildApp(
     ...serverRoutes(registry, audit, policies),
     ...connectionRoutes(parts.connections, registry),
     ...hostRoutes(registry, audit),
+    ...reviewRoutes(reviews),
     ...toolRoutes(registry),
     ...secretRoutes(secrets, keys, registry, audit, parts.targets),
     ...targetRoutes(parts.targets),
