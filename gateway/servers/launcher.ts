@@ -5,12 +5,13 @@ import type { ServerSpec } from '../../core/model/server.js';
 import type { PreparedServer } from '../../core/sandbox/contract.js';
 import type { SecretStore } from '../../core/secrets/secret-store.js';
 import type { ConnectionEvents } from '../../core/upstream/connection.js';
-import type { Address, Profile } from '../../core/upstream/dial.js';
-import { UpstreamError } from '../../core/upstream/errors.js';
+import type { Address, DialOptions, Profile } from '../../core/upstream/dial.js';
+import { AccessError, UpstreamError } from '../../core/upstream/errors.js';
 import type { Opened } from '../../core/upstream/instance.js';
 import type { Listing } from '../../core/upstream/listing.js';
 import { openAndList } from '../../core/upstream/open.js';
 import type { ServerLog } from '../../core/upstream/server-log.js';
+import type { Bearer } from '../../core/upstream/transports/http-endpoint.js';
 import { filledArgs, filledUrl } from './inline-secrets.js';
 
 /** A remote session costs this machine next to nothing, so several may open at once. */
@@ -38,18 +39,28 @@ export class Launcher {
     this.inTurn = pLimit(prepared ? 1 : REMOTE_OPENS_AT_ONCE);
   }
 
-  open(profile: Profile, events: ConnectionEvents, signal: AbortSignal): Promise<Opened> {
+  open(
+    profile: Profile,
+    events: ConnectionEvents,
+    signal: AbortSignal,
+    bearer: Bearer | undefined,
+  ): Promise<Opened> {
     const queuedAt = performance.now();
     return this.inTurn(() => {
       if (performance.now() - queuedAt > QUEUE_PATIENCE * this.startMs) {
         throw new UpstreamError('unavailable', 'has too many starts waiting');
       }
-      return this.openNow(profile, events, signal, this.startMs);
+      return this.openNow({ profile, events, signal }, bearer, this.startMs);
     });
   }
 
   /** Lists through a connection of its own, which is closed before the next start. */
-  probe(profile: Profile, signal: AbortSignal, timeoutMs = Infinity): Promise<Listing> {
+  probe(
+    profile: Profile,
+    signal: AbortSignal,
+    bearer: Bearer | undefined,
+    timeoutMs = Infinity,
+  ): Promise<Listing> {
     const events: ConnectionEvents = {
       attribute: () => undefined,
       listChanged: () => undefined,
@@ -58,9 +69,8 @@ export class Launcher {
     };
     return this.inTurn(async () => {
       const { connection, listing } = await this.openNow(
-        profile,
-        events,
-        signal,
+        { profile, events, signal },
+        bearer,
         Math.min(timeoutMs, this.startMs),
       );
       await connection.close();
@@ -73,21 +83,32 @@ export class Launcher {
   }
 
   private async openNow(
-    profile: Profile,
-    events: ConnectionEvents,
-    signal: AbortSignal,
+    dialling: Omit<DialOptions, 'log'>,
+    bearer: Bearer | undefined,
     timeoutMs: number,
   ): Promise<Opened> {
-    return openAndList(await this.address(), { profile, events, signal, log: this.options.log }, timeoutMs);
+    const address = await this.address(bearer);
+    const open = (): Promise<Opened> =>
+      openAndList(address, { ...dialling, log: this.options.log }, timeoutMs);
+    // Greeting and listing change nothing, so unlike a call they may be tried again with a new token.
+    return open().catch((error: unknown) =>
+      error instanceof AccessError && error.fault === 'token-refused' ? open() : Promise.reject(error),
+    );
   }
 
   /** References are filled in at each start, so a changed secret needs nothing more. */
-  private async address(): Promise<Address> {
+  private async address(bearer: Bearer | undefined): Promise<Address> {
     const { spec, secrets, dispatcher, egress } = this.options;
     const { prepared } = this;
     const headers = headerValues(secrets.fill(spec.headers));
     if (!prepared)
-      return { kind: 'remote', url: filledUrl(spec, secrets), headers, dispatcher: await dispatcher() };
+      return {
+        kind: 'remote',
+        url: filledUrl(spec, secrets),
+        headers,
+        dispatcher: await dispatcher(),
+        bearer,
+      };
     const env = secrets.fill(spec.env);
     const args = filledArgs(spec, secrets);
     const http = spec.http && {

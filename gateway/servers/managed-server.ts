@@ -10,16 +10,19 @@ import {
   type ConnectionEvents,
   DEFINITION_KINDS,
 } from '../../core/upstream/connection.js';
-import { UpstreamError } from '../../core/upstream/errors.js';
+import { isRefusal, UpstreamError } from '../../core/upstream/errors.js';
 import type { InstancePool } from '../../core/upstream/instance-pool.js';
 import type { Instance, Opened } from '../../core/upstream/instance.js';
 import type { Listing } from '../../core/upstream/listing.js';
 import { LIST_KINDS, LISTS } from '../../core/upstream/lists.js';
 import { ServerLog } from '../../core/upstream/server-log.js';
+import type { Connections } from '../connections/connections.js';
+import type { ServerAccess } from '../connections/server-access.js';
 import { type PinOptions, Pins } from '../pins/pins.js';
 import { type Caller, type Placement, placementOf } from './caller.js';
 import type { LauncherOptions } from './launcher.js';
 import { Offer } from './offer.js';
+import { PersonalListings, placeholderListing } from './personal-listings.js';
 import { Provisioner, type ProvisionerOptions } from './provisioner.js';
 import type { GivenClass } from './risk.js';
 import { ServerScores } from './scores.js';
@@ -29,16 +32,18 @@ import { definesTheSame, expectedListing, type Survey } from './survey.js';
 /** The least time between two surveys that a surprising listing sets off. */
 const RESURVEY_GAP_MS = 60_000;
 
-/** A server's lists changed: for every caller, or for those of one instance. */
+/** A server's lists changed: for every caller, for those of one instance, or for one user. */
 export interface ListChange {
   readonly server: ManagedServer;
   readonly kinds: readonly ChangeKind[];
   readonly instanceKey?: string;
+  readonly userId?: string;
 }
 
 export interface ServerContext
   extends ProvisionerOptions, PinOptions, Pick<LauncherOptions, 'secrets' | 'dispatcher'> {
   readonly scans: Scans;
+  readonly connections: Connections;
   readonly pool: InstancePool;
   readonly announce: (change: ListChange) => void;
 }
@@ -53,11 +58,14 @@ export class ManagedServer {
   readonly provisioner: Provisioner;
   readonly scores: ServerScores;
   readonly pins: Pins;
+  readonly access: ServerAccess;
   isEnabled: boolean;
   grants: readonly string[];
   classes: ReadonlyMap<string, GivenClass>;
   private readonly expected = new Map<string, Offer | undefined>();
   private readonly offers = new WeakMap<Listing, Offer>();
+  private readonly personal: PersonalListings;
+  private readonly placeholder = placeholderListing();
   private resurveyedAt = -Infinity;
   private isStopped = false;
   private rechecking: NodeJS.Timeout | undefined;
@@ -78,8 +86,19 @@ export class ManagedServer {
     this.scores = new ServerScores(stored, context.scans);
     this.pins = new Pins(stored, context);
     this.output = new ServerLog(context.redact);
-    const launch = { ...context, spec: this.spec, log: this.output, egress: () => this.egress };
-    this.provisioner = new Provisioner(stored, launch, context, this.scores, (survey) => this.adopt(survey));
+    const { connections } = context;
+    this.access = connections.accessTo(stored).on('changed', (userId) => this.switchAccount(userId));
+    this.personal = new PersonalListings(
+      this.spec.timeouts.recheckSeconds * 1000,
+      (userId, placement) => this.listFor(userId, placement),
+      (userId, before, after) =>
+        context.announce({ server: this, kinds: changedLists(before, after), userId }),
+    );
+    const dispatcher = this.spec.reach ? () => connections.outbound.dispatcher('public') : context.dispatcher;
+    const launch = { ...context, dispatcher, spec: this.spec, log: this.output, egress: () => this.egress };
+    this.provisioner = new Provisioner(stored, launch, context, this.scores, this.access, (survey) =>
+      this.adopt(survey),
+    );
   }
 
   get scan(): ScanResult | undefined {
@@ -118,7 +137,8 @@ export class ManagedServer {
   offerFor(caller: Caller): Offer | undefined {
     const placement = this.placementOf(caller);
     const live = this.context.pool.find(this.id, placement.key)?.live;
-    return live ? this.offerOf(live.current) : this.expectedOffer(placement);
+    const listing = live?.current ?? this.standInFor(caller.user.id, placement);
+    return listing ? this.offerOf(listing) : this.expectedOffer(placement);
   }
 
   offerOf(listing: Listing): Offer {
@@ -140,9 +160,10 @@ export class ManagedServer {
       pool.create(this.id, placement.key, {
         ownerId: this.spec.instances === 'shared' ? undefined : caller.user.id,
         idleMs: this.spec.timeouts.idleSeconds * 1000,
-        open: (events, signal) => this.open(placement, events, signal),
+        open: (events, signal) => this.open(caller.user.id, placement, events, signal),
         onRelisted: async (before, after, announced) => {
           await this.compareWithPins(after);
+          this.keepPersonal(caller.user.id, placement, after);
           this.announce([...announced, ...changedLists(before, after)], placement.key);
         },
         log: (text) => void this.output.append(text),
@@ -179,6 +200,35 @@ export class ManagedServer {
     this.isStopped = true;
     clearInterval(this.rechecking);
     await Promise.all([this.provisioner.stop(), ...this.instances.map((instance) => instance.stop())]);
+    await this.access.stop();
+  }
+
+  /** What takes the place of the survey, where accounts make a difference. */
+  private standInFor(userId: string, placement: Placement): Listing | undefined {
+    const { state, launcher, survey } = this.provisioner;
+    if (state === 'unconnected') return this.placeholder;
+    const hasAccount = this.access.accounts.get(userId)?.isUsable;
+    return hasAccount && launcher && survey ? this.personal.find(userId, placement) : undefined;
+  }
+
+  private keepPersonal(userId: string, placement: Placement, listing: Listing): void {
+    if (this.access.accounts.has(userId)) this.personal.keep(userId, placement, listing);
+  }
+
+  private async listFor(userId: string, { profile }: Placement): Promise<Listing> {
+    const listing = await this.provisioner.probe(profile, this.access.bearerOf(userId));
+    await this.compareWithPins(listing);
+    return listing;
+  }
+
+  /** A session that was opened with one account must not go on with another. */
+  private switchAccount(userId: string | undefined): void {
+    const { provisioner } = this;
+    if (userId !== undefined) this.personal.forget(userId);
+    for (const instance of this.instances)
+      if (userId === undefined || instance.options.ownerId === userId) void instance.stop();
+    if (userId === undefined || provisioner.state !== 'ready') provisioner.runAgain();
+    this.context.announce({ server: this, kinds: CHANGE_KINDS, userId });
   }
 
   private expectedOffer({ profile, profileKey }: Placement): Offer | undefined {
@@ -190,18 +240,25 @@ export class ManagedServer {
     return this.expected.get(profileKey);
   }
 
-  private async open(placement: Placement, events: ConnectionEvents, signal: AbortSignal): Promise<Opened> {
-    const { provisioner } = this;
+  private async open(
+    userId: string,
+    placement: Placement,
+    events: ConnectionEvents,
+    signal: AbortSignal,
+  ): Promise<Opened> {
+    const { provisioner, access } = this;
     if (!provisioner.launcher) throw new UpstreamError('unavailable', 'is not set up');
     const opened = await provisioner.launcher
-      .open(placement.profile, events, signal)
+      .open(placement.profile, events, signal, access.bearerOf(access.ownerFor(userId)))
       .catch((error: unknown) => {
-        if (!signal.aborted) provisioner.noteFailure(error);
+        const isPersonal = access.mode === 'per-user' && isRefusal(error);
+        if (!signal.aborted && !isPersonal) provisioner.noteFailure(error);
         throw error;
       });
     provisioner.noteSuccess();
     this.watchLifetime(opened);
     await this.compareWithPins(opened.listing);
+    this.keepPersonal(userId, placement, opened.listing);
 
     const expected = this.expectedOffer(placement)?.listing;
     // After this turn, the instance's own listing is the one that its callers get.
@@ -217,7 +274,8 @@ export class ManagedServer {
     return opened;
   }
 
-  private async adopt(survey: Survey): Promise<void> {
+  private async adopt(survey: Survey | undefined): Promise<void> {
+    if (!survey) return this.announce(['tools']);
     await this.pins.review(
       [survey.legacy, survey.bare, survey.modern].flatMap((listing) =>
         listing ? this.offerOf(listing) : [],

@@ -6,12 +6,18 @@ import type { Installation } from '../../core/model/sandbox.js';
 import { sourceOf } from '../../core/model/server.js';
 import type { Sandboxes } from '../../core/sandbox/sandboxes.js';
 import { shorten } from '../../core/text/printable.js';
-import { UpstreamError } from '../../core/upstream/errors.js';
+import type { Profile } from '../../core/upstream/dial.js';
+import { AccessError, UpstreamError } from '../../core/upstream/errors.js';
+import type { Listing } from '../../core/upstream/listing.js';
+import type { Bearer } from '../../core/upstream/transports/http-endpoint.js';
 import type { Audit } from '../audit/audit.js';
+import { listWithAccess } from '../connections/listers.js';
+import type { ServerAccess } from '../connections/server-access.js';
 import { Launcher, type LauncherOptions } from './launcher.js';
+import { withoutResources } from './personal-listings.js';
 import type { ServerScores } from './scores.js';
 import type { ServerStore, StoredServer } from './server-store.js';
-import { type Probe, type Survey, takeSurvey } from './survey.js';
+import { type Survey, takeSurvey } from './survey.js';
 
 const MAX_ERROR_LENGTH = 50_000;
 const MAX_RETRY_MS = 300_000;
@@ -38,6 +44,7 @@ export class Provisioner {
   /** The attempt under way. Never rejects. */
   attempt: Promise<void> | undefined;
   private setUp: Promise<void> | undefined;
+  private awaitsAccount = false;
   private failures = 0;
   private retry: NodeJS.Timeout | undefined;
   private readonly lifetime = new AbortController();
@@ -47,14 +54,16 @@ export class Provisioner {
     private readonly launch: LauncherOptions,
     private readonly options: ProvisionerOptions,
     private readonly scores: ServerScores,
-    private readonly onSurveyed: (survey: Survey) => Promise<void>,
+    private readonly access: ServerAccess,
+    /** Given nothing where the server lists nothing until an account is connected. */
+    private readonly onSurveyed: (survey: Survey | undefined) => Promise<void>,
   ) {
     ({ installation: this.installation, survey: this.survey } = server);
   }
 
   get state(): ServerState {
     if (this.error !== undefined) return 'failed';
-    if (this.launcher) return this.survey ? 'ready' : 'starting';
+    if (this.launcher) return this.survey ? 'ready' : this.awaitsAccount ? 'unconnected' : 'starting';
     return this.installation || sourceOf(this.server.spec).kind === 'command' ? 'starting' : 'installing';
   }
 
@@ -66,12 +75,24 @@ export class Provisioner {
         () => this.noteSuccess(),
         (error: unknown) => this.noteFailure(error),
       )
-      .finally(() => ([this.attempt, this.progress] = [undefined, undefined])));
+      .finally(() => ([this.attempt, this.progress] = [undefined, this.nextStep])));
+  }
+
+  /** After a change of accounts, which an attempt that is under way may have missed. */
+  runAgain(): void {
+    this.awaitsAccount = false;
+    void (this.attempt?.then(() => this.run()) ?? this.run());
   }
 
   /** Settles when the attempt under way has made the server callable, or has failed. */
   whenCallable(): Promise<void> | undefined {
     return this.survey ? this.setUp : this.attempt;
+  }
+
+  /** Lists once with these credentials, apart from any survey. */
+  async probe(profile: Profile, bearer: Bearer | undefined): Promise<Listing> {
+    if (!this.launcher) throw new UpstreamError('unavailable', 'is not set up');
+    return this.launcher.probe(profile, this.lifetime.signal, bearer);
   }
 
   /** Resolves the source anew. The old install stays in service unless the new one starts and lists. */
@@ -90,7 +111,7 @@ export class Provisioner {
       await this.scores.request(this.installation, this.survey, 'changed');
       throw error;
     } finally {
-      this.progress = undefined;
+      this.progress = this.nextStep;
     }
   }
 
@@ -122,6 +143,12 @@ export class Provisioner {
     await this.attempt;
   }
 
+  private get nextStep(): string | undefined {
+    return this.state === 'unconnected'
+      ? `waiting for an account to be connected at ${this.access.link}`
+      : undefined;
+  }
+
   private async provision(): Promise<void> {
     if (!this.launcher) await (this.setUp = this.installAndScore());
     if (this.launcher) await this.adopt(await this.surveyWith(this.launcher, this.survey));
@@ -129,6 +156,7 @@ export class Provisioner {
 
   /** A package is not run, even to list its tools, before it has a score. */
   private async installAndScore(): Promise<void> {
+    await this.access.load();
     const launcher = await this.prepare(this.installation);
     const installation = launcher.prepared?.installation;
     // Kept before scoring, so that a failed look-up cannot lead to another version being installed.
@@ -159,16 +187,24 @@ export class Provisioner {
     this.installation = installation;
   }
 
-  private surveyWith(launcher: Launcher, previous: Survey | undefined): Promise<Survey> {
-    if (!previous && this.error === undefined) this.report('listing its tools');
-    const probe: Probe = (profile, timeoutMs) =>
-      this.options.inTurn(() => launcher.probe(profile, this.lifetime.signal, timeoutMs));
-    return takeSurvey(probe, previous);
+  private surveyWith(launcher: Launcher, previous: Survey | undefined): Promise<Survey | undefined> {
+    if (!previous && this.error === undefined && !this.awaitsAccount) this.report('listing its tools');
+    const { signal } = this.lifetime;
+    return listWithAccess(this.access, (bearer) =>
+      takeSurvey(
+        (profile, timeoutMs) => this.options.inTurn(() => launcher.probe(profile, signal, bearer, timeoutMs)),
+        previous,
+      ),
+    );
   }
 
-  private async adopt(survey: Survey): Promise<void> {
+  /** While no account is connected, what the server listed last stays in place. */
+  private async adopt(taken = this.survey): Promise<void> {
     this.lifetime.signal.throwIfAborted();
+    const survey = taken && this.access.mode === 'per-user' ? withoutResources(taken) : taken;
+    this.awaitsAccount = !survey;
     await this.onSurveyed(survey);
+    if (!survey) return;
     await this.options.store.saveSurvey(this.server, survey);
     this.scores.request(this.installation, survey, 'changed').catch((error: unknown) => {
       this.options.log.warn({ server: this.server.name }, `Cannot ask for a scan: ${messageOf(error)}`);
@@ -183,5 +219,6 @@ export class Provisioner {
 
 function describeFailure(error: unknown): string {
   if (!(error instanceof UpstreamError)) return messageOf(error);
-  return `The server ${error.message}.${error.detail ? ` Its last output:\n${error.detail}` : ''}`;
+  const lead = error instanceof AccessError ? ' ' : ' Its last output:\n';
+  return `The server ${error.message}.${error.detail ? lead + error.detail : ''}`;
 }
