@@ -4,11 +4,12 @@ import { calls } from '../calls/index.js';
 import { catalog } from '../catalog/index.js';
 import { overview } from '../overview/index.js';
 import { servers } from '../servers/index.js';
+import { toolsets } from '../toolsets/index.js';
 import type { Area } from './area.js';
 
 /** The navigation, by its headings. */
 export const NAVIGATION: Readonly<Record<string, readonly Area[]>> = {
   Watch: [overview, approvals, alerts, calls],
-  Provide: [servers, catalog],
+  Provide: [servers, catalog, toolsets],
   Govern: [],
 };

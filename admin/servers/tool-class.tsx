@@ -8,7 +8,7 @@ import { ADMINS, useIsAmong } from '../app/roles.js';
 import { revealHidden } from '../components/hidden-characters.js';
 import { StatusChip, type Status } from '../components/status-chip.js';
 
-const RISKS: Record<RiskClass, Status> = {
+export const RISKS: Record<RiskClass, Status> = {
   read: { label: 'Read', tone: 'neutral' },
   write: { label: 'Write', tone: 'info' },
   destructive: { label: 'Destructive', tone: 'error' },
