@@ -18,7 +18,7 @@ export function LogStanding(): ReactElement {
   if (error) return <LoadState error={error} />;
   const latest = data?.latest;
   const action = (
-    <LinkButton color="inherit" size="small" to="/log">
+    <LinkButton color="inherit" size="small" to="/calls/log">
       See the log
     </LinkButton>
   );

@@ -112,7 +112,7 @@ test('a refused edit names the field at fault, and changes nothing', async () =>
     [{ headers: { 'X-New': '[redacted]' } }, 'entry.headers.X-New'],
     [{ headers: { 'X-Home': '${env:HOME}' } }, 'entry.headers.X-Home'],
     [{ timeouts: { callSeconds: 'soon' } }, 'entry.timeouts.callSeconds'],
-  ]) {
+  ] as const) {
     const edit = { ...before, entry: { ...before.entry, ...change } };
     await expect(gateway.api('PUT', '/servers/strict/entry', edit)).rejects.toThrow(
       `"fields":[{"path":"${path}"`,
