@@ -90,6 +90,8 @@ export class Relay {
     const invalid = checkEntrance(routed, exchange.scope) ?? checkArguments(routed);
     if (invalid) return invalid;
 
+    // Nobody is asked to confirm a call that has no account to run with.
+    await server.access.prepare(exchange.caller.user.id);
     const consent = await this.gate.consent(passage, verdict, exchange);
     if (consent instanceof Refusal) return consent;
 
@@ -97,6 +99,8 @@ export class Relay {
     const context = contextFor(exchange, questions, (routed.tool ?? routed.prompt)?.name ?? routed.method);
     const instance = server.instanceFor(exchange.caller);
     return instance.use(context, async ({ connection, listing }) => {
+      // The token may have run out while a person made up their mind.
+      await server.access.prepare(exchange.caller.user.id);
       exchange.signal.throwIfAborted();
       const refusal =
         checkUnchanged(routed, listing) ??

@@ -92,7 +92,10 @@ function routeByName(
   // The caller learns nothing of what is out of its reach, but the record says where the request was aimed.
   const meant = server ?? (prefixed ? scope.installed.registry.find(serverOfName(name)) : undefined);
   return {
-    refusal: server && !offer ? notReady(server) : unknown(kind, name, asker),
+    refusal:
+      server && (!offer || server.provisioner.state === 'unconnected')
+        ? notReady(server)
+        : unknown(kind, name, asker),
     server: meant,
     name: definition?.name ?? (meant && prefixed ? name.slice(meant.name.length + 2) : name),
   };
@@ -134,7 +137,9 @@ export function malformed(problem: string): Refusal {
   return new Refusal('invalid-request', `Invalid params: ${problem}.`, { code: ErrorCode.invalidParams });
 }
 
-export function notReady({ name, provisioner }: ManagedServer): Refusal {
+export function notReady({ name, provisioner, access }: ManagedServer): Refusal {
+  if (provisioner.state === 'unconnected')
+    return new Refusal('not-connected', `The server "${name}" ${access.notConnected().message}.`);
   const advice =
     provisioner.state === 'failed'
       ? 'could not be started. An admin can see why with: gatehouse server list'

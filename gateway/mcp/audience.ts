@@ -26,9 +26,10 @@ export class Audience {
   }
 
   /** A change in one instance is news only to the callers that it serves. */
-  announce({ server, kinds, instanceKey }: ListChange): void {
+  announce({ server, kinds, instanceKey, userId }: ListChange): void {
     for (const listener of this.listeners) {
       if (!listener.scope.includes(server)) continue;
+      if (userId !== undefined && listener.caller.user.id !== userId) continue;
       if (instanceKey !== undefined && server.placementOf(listener.caller).key !== instanceKey) continue;
       for (const kind of kinds) listener.listChanged(kind);
     }
