@@ -105,19 +105,11 @@ export class Overview {
     const { registry } = this.parts;
     const prefix = serverOfName(name) ?? name;
     const server = registry.find(prefix);
-    const meant = server
-      ? nearest(
-          name.slice(prefix.length + 2),
-          toolsOf(server).map((tool) => tool.name),
-        )
-      : nearest(
-          prefix,
-          registry.all().map((each) => each.name),
-        );
-    const problem = server
-      ? `No tool matches ${quoted(name)}.`
-      : `There is no server named ${quoted(prefix)}.`;
-    return meant === undefined ? problem : `${problem} Did you mean ${quoted(meant)}?`;
+    const installed = registry.installed().map((each) => each.name);
+    if (!server && installed.includes(prefix)) return `The server ${quoted(prefix)} is not enabled.`;
+    if (!server) return `There is no server named ${quoted(prefix)}.${hint('', prefix, installed)}`;
+    const tools = toolsOf(server).map((tool) => tool.name);
+    return `No tool matches ${quoted(name)}.${hint(`${prefix}__`, name.slice(prefix.length + 2), tools)}`;
   }
 
   private urlOf(name: string): string {
@@ -195,4 +187,9 @@ export class Overview {
     }
     return [...warnings];
   }
+}
+
+function hint(prefix: string, typed: string, known: readonly string[]): string {
+  const meant = nearest(typed, known);
+  return meant === undefined ? '' : ` Did you mean ${quoted(prefix + meant)}?`;
 }

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ACCEPT, textOf } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
 import { startGateway, until } from '../support/gateway.js';
@@ -137,7 +137,7 @@ test('what the config file declares cannot be changed by API, and bad entries ar
   );
   expect((await make('slips', { servers: ['othr'], tools: ['it__ecko'] })).warnings).toEqual([
     'There is no server named "othr". Did you mean "other"?',
-    'No tool matches "it__ecko". Did you mean "echo"?',
+    'No tool matches "it__ecko". Did you mean "it__echo"?',
   ]);
 });
 
@@ -248,6 +248,19 @@ describe('a replaced description', () => {
     expect(await namesAt(client)).not.toContain('it__lookup');
     expect(textOf(await client.call('it__lookup'))).toContain('is held');
   });
+});
+
+test('a server that is not enabled is named in a warning, and served once it is', async () => {
+  const remote = await new Fixture().listen();
+  onTestFinished(remote.close);
+  await gateway.api('POST', '/servers', { name: 'later', entry: { url: remote.url }, enabled: false });
+  const { warnings } = await make('early', { tools: ['later__echo'] });
+  expect(warnings).toEqual(['The server "later" is not enabled.']);
+  const client = await gateway.connect('dev', { path: '/toolsets/early/mcp' });
+  expect(await namesAt(client)).toEqual([]);
+  await gateway.api('POST', '/servers/later/enable');
+  await until('its tool', async () => notices(client) > 0 && (await namesAt(client)).includes('later__echo'));
+  await gateway.api('DELETE', '/servers/later');
 });
 
 test('what was made by API outlasts a restart', async () => {
