@@ -19,6 +19,30 @@ export interface EntryOptions {
   readonly egress?: string[];
 }
 
+/** For a server that a catalog entry or a server.json describes. */
+export interface ListedOptions {
+  readonly catalog?: string;
+  readonly serverJson?: string;
+  readonly option?: number;
+  readonly set?: string[];
+  readonly offline?: boolean;
+  readonly despiteReview?: boolean;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+}
+
+export function addListedOptions(command: Command): Command {
+  return command
+    .option('--catalog <entry>', "a catalog entry's name or id, with an optional @VERSION")
+    .option('--server-json <file>', 'a server.json')
+    .option('--option <number>', 'which of its packages and remotes to use', Number)
+    .option('--set <name=value>', 'one of the settings that it asks for (repeatable)', collect)
+    .option('--offline', 'review its server.json alone, and contact nothing')
+    .option('--despite-review', 'add it even if the review rejects it')
+    .option('--dry-run', 'show its scores, its review and its entry, and add nothing')
+    .option('-y, --yes', 'ask nothing');
+}
+
 export function addEntryOptions(command: Command): Command {
   return command
     .option('--npm <package>', 'an npm package, as NAME or NAME@VERSION')
@@ -37,7 +61,10 @@ export function addEntryOptions(command: Command): Command {
 }
 
 /** The entry as the config file would hold it. The gateway checks it. */
-export function entryFrom(options: EntryOptions, args: readonly string[]): object {
+export function entryFrom(
+  options: EntryOptions,
+  args: readonly string[],
+): Record<'env' | 'headers', Record<string, string>> & Record<string, unknown> {
   const { npm, pypi, image, command, url, bin, httpPort, installScripts, instances, egress } = options;
   const asGiven = { npm, pypi, image, command, url, bin, installScripts, instances, egress, args };
   return {
@@ -49,7 +76,11 @@ export function entryFrom(options: EntryOptions, args: readonly string[]): objec
   };
 }
 
-function pairsOf(texts: readonly string[] | undefined, shape: RegExp, usage: string): Record<string, string> {
+export function pairsOf(
+  texts: readonly string[] | undefined,
+  shape: RegExp,
+  usage: string,
+): Record<string, string> {
   return Object.fromEntries(
     (texts ?? []).map((text) => {
       const [, name, value = ''] = shape.exec(text) ?? [];

@@ -3,6 +3,7 @@ import { backoffMs } from '../core/async/backoff.js';
 import { settlesWithin } from '../core/async/deadline.js';
 import { messageOf } from '../core/model/errors.js';
 import type { ScanResult, Scans, ScanTarget } from '../core/model/scan.js';
+import { PublicCatalog } from './catalog/catalog.js';
 import { applyRequest } from './jobs/requests.js';
 import { JOB_KINDS } from './jobs/scan-state.js';
 import { ScanStore, type ScheduleEntry } from './jobs/scan-store.js';
@@ -15,6 +16,7 @@ const STOP_MS = 5000;
 
 /** Keeps every server's scan up to date. A round reads the schedule, announces new results and queues what is due. */
 export class Scanner implements Scans {
+  readonly catalog: PublicCatalog;
   private readonly store: ScanStore;
   private readonly listeners: ((result: ScanResult) => void)[] = [];
   /** The time of the last result that was announced for each server. */
@@ -28,6 +30,7 @@ export class Scanner implements Scans {
   private failures = 0;
 
   constructor(private readonly options: ScannerOptions) {
+    this.catalog = new PublicCatalog(options);
     this.store = new ScanStore(options.database.prisma);
   }
 
@@ -35,6 +38,7 @@ export class Scanner implements Scans {
   async start(): Promise<void> {
     this.isStarted = true;
     this.wake();
+    this.catalog.wake();
   }
 
   /** Work that is cut short is due again at the next start. */
@@ -42,7 +46,7 @@ export class Scanner implements Scans {
     this.lifetime.abort(new Error('The scanner is stopping'));
     clearTimeout(this.timer);
     await settlesWithin(
-      this.inTurn(() => this.workers?.close()),
+      Promise.allSettled([this.inTurn(() => this.workers?.close()), this.catalog.stop()]),
       STOP_MS,
     );
   }

@@ -1,11 +1,17 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { LogLine, ServerHosts, ServerStatus } from '../../core/model/api.js';
-import { OperatorError } from '../../core/model/errors.js';
+import { InputError, OperatorError } from '../../core/model/errors.js';
 import { printable } from '../../core/text/printable.js';
 import { AdminApi, adminCommand, type AdminOptions, path, withApi } from '../admin-api.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
-import { addEntryOptions, type EntryOptions, entryFrom } from '../server-entry.js';
+import {
+  addEntryOptions,
+  addListedOptions,
+  type EntryOptions,
+  entryFrom,
+  type ListedOptions,
+} from '../server-entry.js';
 import { describeServer, problemsOf, SERVER_COLUMNS } from '../server-formats.js';
 import { addServerToolCommands } from './server-tools.js';
 
@@ -38,12 +44,18 @@ export function addServerCommands(program: Command): void {
     },
   );
 
-  withApi<EntryOptions>(
-    addEntryOptions(
-      adminCommand(server, 'add <name> [args...]', 'add a server; its own arguments go after --'),
+  withApi<EntryOptions & ListedOptions>(
+    addListedOptions(
+      addEntryOptions(
+        adminCommand(server, 'add <name> [args...]', 'add a server; its own arguments go after --'),
+      ),
     ),
     async (api, [name = '', ...args], options) => {
-      await api.send('POST', '/servers', { name, entry: entryFrom(options, args) });
+      if ((options.catalog ?? options.serverJson) !== undefined) {
+        if (!(await (await import('../catalog/add.js')).addListed(api, name, args, options))) return;
+      } else if (options.dryRun || options.set || options.option !== undefined)
+        throw new InputError('--dry-run, --set and --option apply only with --catalog or --server-json.');
+      else await api.send('POST', '/servers', { name, entry: entryFrom(options, args) });
       await reportSetUp(api, name, options);
     },
   );
@@ -121,7 +133,8 @@ async function reportSetUp(api: AdminApi, name: string, { json }: AdminOptions):
   for (let shown: string | null = null; Date.now() < deadline; await sleep(POLL_MS)) {
     const status = await api.get<ServerStatus>(path`/servers/${name}`);
     if (status.progress !== null && status.progress !== shown) note(`${name}: ${(shown = status.progress)}`);
-    if (status.state === 'ready') return json ? printJson(status) : print(describeServer(status));
+    if (status.state === 'ready' || status.state === 'unconnected')
+      return json ? printJson(status) : print(describeServer(status));
     if (status.state === 'failed') {
       throw new OperatorError(
         `${status.error}\nThe gateway keeps trying. To give up: gatehouse server remove ${name}`,

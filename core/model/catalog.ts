@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type CrawlReport, sourceKeySchema } from './crawl.js';
+import { type ArtifactPage, type CrawlReport, sourceKeySchema } from './crawl.js';
 import {
   type FactStatus,
   START_OUTCOMES,
@@ -118,6 +118,8 @@ export const proposalRequestSchema = z
     values: z.record(z.string(), z.string()).default({}),
     /** The ids of the optional secrets that will be given. */
     secrets: z.array(z.string()).default([]),
+    /** Whether the package's facts are fetched before it is scored, which takes seconds. */
+    lookUp: z.boolean().default(false),
   })
   .refine(
     ({ entry, serverJson }) => (entry === undefined) !== (serverJson === undefined),
@@ -145,6 +147,7 @@ export interface LaunchInput {
 
 /** A server's entry, as the config file would hold it. */
 export interface ProposedEntry extends Partial<Record<Source['kind'], string>> {
+  readonly reach?: 'public';
   readonly http?: { readonly port: number; readonly path: string };
   readonly args?: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
@@ -162,6 +165,10 @@ export interface ServerProposal {
   readonly missing: readonly string[];
   /** What was left out, or needs the admin's eye, as sentences. */
   readonly notes: readonly string[];
+  /** Of the chosen option. */
+  readonly scores: CatalogScores;
+  /** What it was built from, for a review. */
+  readonly serverJson: ServerJson;
 }
 
 export interface ImportReport {
@@ -226,4 +233,27 @@ export interface CatalogWatcher {
   installed(): InstalledServer[];
   /** Hears each notice once, unless it rejects. */
   notify(notice: CatalogNotice): Promise<void>;
+}
+
+export interface CatalogDesk {
+  search(query: CatalogQuery): Promise<CatalogPage>;
+  /** By id or name. An entry that was opened is enriched before others. */
+  open(reference: string): Promise<CatalogEntry>;
+  propose(request: ProposalRequest): Promise<ServerProposal>;
+  sources(): Promise<CatalogSourceStatus[]>;
+  /** Resolves once the crawl is stored as due. */
+  crawl(request: CrawlRequest): Promise<CatalogRun>;
+  /** An artifact arrives a page at a time, and nothing of it is imported before its end. */
+  beginUpload(): Promise<CatalogRun>;
+  upload(runId: string, page: ArtifactPage): Promise<void>;
+  endUpload(runId: string): Promise<CatalogRun>;
+  run(id: string): Promise<CatalogRun>;
+  /** Newest first. */
+  runs(): Promise<CatalogRun[]>;
+}
+
+/** The catalog as the gateway sees it. */
+export interface Catalog {
+  watch(watcher: CatalogWatcher): void;
+  desk(): Promise<CatalogDesk>;
 }

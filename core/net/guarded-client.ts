@@ -6,8 +6,8 @@ import { PRODUCT } from '../config/product.js';
 import { codeOf } from '../model/errors.js';
 import { ADDRESS_REFUSED } from './guarded-dispatcher.js';
 
-const MAX_REDIRECTS = 5;
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+export const MAX_REDIRECTS = 5;
+export const REDIRECTS: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
 
 export const USER_AGENT = `${PRODUCT.title}/${PRODUCT.version} (self-hosted MCP gateway; metadata look-up)`;
 
@@ -15,6 +15,9 @@ export interface GuardedRequest {
   readonly url: URL;
   /** Where a redirect may lead, besides the origin of `url`. Credentials never follow it there. */
   readonly otherOrigins?: readonly string[];
+  /** Hands a redirect back as the answer, for a caller that vets each hop itself. */
+  readonly followsNoRedirect?: boolean;
+  readonly userAgent?: string;
   readonly accept?: string;
   readonly authorization?: string;
   /** Makes it a POST. It is sent again after a redirect, so it must be a query and nothing more. */
@@ -25,6 +28,8 @@ export interface GuardedRequest {
   readonly deadlineMs: number;
   /** Counted after decompression. */
   readonly maxBytes: number;
+  /** Hears of each part of the body, also of one that is then refused. */
+  readonly onBytes?: (count: number) => void;
   readonly signal: AbortSignal;
 }
 
@@ -69,11 +74,11 @@ async function follow(dispatcher: Dispatcher, request: GuardedRequest): Promise<
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const response = await send(dispatcher, url, request);
     const { statusCode: status, headers } = response;
-    if (status === 200 || request.post)
-      return { status, headers, text: await readText(response, request.maxBytes) };
+    if (status === 200 || request.post) return { status, headers, text: await readText(response, request) };
     response.body.destroy();
     const { location } = headers;
-    if (!REDIRECTS.has(status) || typeof location !== 'string') return { status, headers, text: '' };
+    if (request.followsNoRedirect || !REDIRECTS.has(status) || typeof location !== 'string')
+      return { status, headers, text: '' };
     if (!URL.canParse(location, url.href) || !origins.includes(new URL(location, url).origin))
       throw new FetchError('it redirects to another origin, which is not followed');
     url = new URL(location, url);
@@ -84,7 +89,15 @@ async function follow(dispatcher: Dispatcher, request: GuardedRequest): Promise<
 async function send(
   dispatcher: Dispatcher,
   url: URL,
-  { url: first, accept = 'application/json', authorization, json, post, signal }: GuardedRequest,
+  {
+    url: first,
+    userAgent = USER_AGENT,
+    accept = 'application/json',
+    authorization,
+    json,
+    post,
+    signal,
+  }: GuardedRequest,
 ): Promise<Dispatcher.ResponseData> {
   const content = json === undefined ? post : { type: 'application/json', body: JSON.stringify(json) };
   const response = await dispatcher.request({
@@ -95,7 +108,7 @@ async function send(
     headers: {
       accept,
       'accept-encoding': 'gzip',
-      'user-agent': USER_AGENT,
+      'user-agent': userAgent,
       'content-type': content?.type,
       authorization: url.origin === first.origin ? authorization : undefined,
     },
@@ -105,13 +118,17 @@ async function send(
   return response;
 }
 
-async function readText({ body, headers }: Dispatcher.ResponseData, maxBytes: number): Promise<string> {
+async function readText(
+  { body, headers }: Dispatcher.ResponseData,
+  { maxBytes, onBytes }: GuardedRequest,
+): Promise<string> {
   const isCompressed = headers['content-encoding'] === 'gzip';
   const plain: Readable = isCompressed ? pipeline(body, createGunzip(), () => undefined) : body;
   const decoder = new TextDecoder();
   let text = '';
   let room = maxBytes;
   for await (const chunk of plain as AsyncIterable<Buffer>) {
+    onBytes?.(chunk.length);
     room -= chunk.length;
     if (room < 0) throw new FetchError(`its answer is larger than ${maxBytes} bytes`);
     text += decoder.decode(chunk, { stream: true });

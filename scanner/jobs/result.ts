@@ -10,7 +10,7 @@ export function resultOf(state: ScanState, now: Date): ScanResult {
   return {
     serverId: target.serverId,
     source: target.source,
-    ...assess(dossier, listed, now),
+    ...assess(dossier, listed, now, state.standing),
     startTest: startTest ?? null,
     lint: listed ? lintManifest(listed) : null,
     changes: changes ?? null,

@@ -1,4 +1,5 @@
 import type { Listed, ScanResult, ScanTarget, SnapshotChanges, StartTest } from '../../core/model/scan.js';
+import type { Standing } from '../assess.js';
 import type { Dossier } from '../facts/dossier.js';
 
 export const JOB_KINDS = ['score', 'start-test'] as const;
@@ -17,6 +18,7 @@ export interface ScanState {
   readonly failures: number;
   readonly scannedAt?: string;
   readonly dossier?: Dossier;
+  readonly standing?: Standing;
   readonly startTest?: StartTest;
   /** What the start test listed, kept here only while the gateway has no listing of its own. */
   readonly tested?: Listed;

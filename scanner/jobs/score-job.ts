@@ -1,6 +1,8 @@
 import { backoffMs } from '../../core/async/backoff.js';
+import type { Database } from '../../core/db/database.js';
 import type { ScannerSettings } from '../../core/model/scan.js';
-import { type Dossier, findingsOf } from '../facts/dossier.js';
+import { standingOf } from '../catalog/standing.js';
+import { findingsOf } from '../facts/dossier.js';
 import { identityOf } from '../facts/package-identity.js';
 import type { Researcher } from '../facts/researcher.js';
 import { HOUR_MS, startsAlike } from './requests.js';
@@ -15,6 +17,7 @@ const OUTAGE_HEAD_START = 8;
 
 export interface ScoreJobOptions {
   readonly store: ScanStore;
+  readonly database: Database;
   readonly researcher: Researcher;
   readonly settings: ScannerSettings;
   readonly signal: AbortSignal;
@@ -26,21 +29,22 @@ export async function runScoreJob(claimed: ScanState, options: ScoreJobOptions):
   const pkg = identityOf(claimed.target);
   const maxAgeMs = claimed.isDemanded ? 0 : Math.min(1, settings.rescanHours / 2) * HOUR_MS;
   const dossier = pkg ? await researcher.research(pkg, { maxAgeMs, signal }) : undefined;
+  const standing = pkg ? await standingOf(options.database, claimed.target.source) : undefined;
   await store.update(claimed.target.serverId, (stored) =>
     stored?.state.request === claimed.request && startsAlike(stored.state.target, claimed.target)
-      ? withDossier(stored, dossier, settings, new Date())
+      ? withDossier(stored, { dossier, standing }, settings, new Date())
       : undefined,
   );
 }
 
 function withDossier(
   stored: StoredScan,
-  dossier: Dossier | undefined,
+  { dossier, standing }: Pick<ScanState, 'dossier' | 'standing'>,
   settings: ScannerSettings,
   now: Date,
 ): ScanUpdate {
   const after = (ms: number): Date => new Date(now.getTime() + ms);
-  const found = { ...stored.state, dossier, scannedAt: now.toISOString(), isDemanded: false };
+  const found = { ...stored.state, dossier, standing, scannedAt: now.toISOString(), isDemanded: false };
   const lacksEntry =
     dossier && !isIdentified(found) && settings.endpoints[dossier.package.ecosystem] !== 'off';
   const hadOutage = dossier && findingsOf(dossier).some(({ fault }) => fault === 'outage');

@@ -58,8 +58,7 @@ export class Workers {
     const claimed = await store.claim(kind, serverId, until);
     if (!claimed) return;
     try {
-      if (kind === 'score')
-        await runScoreJob(claimed, { store, settings, signal, researcher: this.researcher });
+      if (kind === 'score') await runScoreJob(claimed, { ...this.options, researcher: this.researcher });
       else {
         const { runStartTestJob } = await import('./start-test-job.js');
         await runStartTestJob(claimed, store, { settings: settings.startTest, sandboxes, hostEnv, signal });

@@ -5,7 +5,8 @@ import type { Ecosystem } from '../facts/package-identity.js';
  * not the same as `null`, `false` or 0: those were seen, and say that the thing is absent.
  */
 export interface SafetyFacts {
-  readonly ecosystem: Ecosystem;
+  /** Undefined for an image or an address. */
+  readonly ecosystem: Ecosystem | undefined;
   readonly name: string;
   /** The publisher's notice. */
   readonly deprecation: string | null | undefined;
@@ -20,5 +21,7 @@ export interface SafetyFacts {
   /** Whether it has a program to start or an endpoint to connect to. */
   readonly runnable: boolean | undefined;
   readonly publisher: string | null | undefined;
+  /** Set where the official registry lists it, under a namespace whose owner it checked. */
+  readonly verifiedNamespace?: string;
   readonly weeklyDownloads: number | undefined;
 }

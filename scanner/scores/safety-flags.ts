@@ -3,13 +3,14 @@ import { describeActivity, idleDays } from './idle-days.js';
 import { POPULAR_NAMES } from './popular-names.js';
 import type { SafetyFacts } from './safety-facts.js';
 import { runsDownloadedCode } from './shell-pipe.js';
-import { findResemblance } from './typosquat.js';
+import { resemblanceTo } from './typosquat.js';
 
 const STALE_AFTER_DAYS = 180;
 const ABANDONED_AFTER_DAYS = 365;
 /** Mirrors and scanners download every package now and then, so a handful is no sign of use. */
 const LOW_WEEKLY_DOWNLOADS = 50;
 const MAX_QUOTED_CHARACTERS = 200;
+const FIND_RESEMBLANCE = { npm: resemblanceTo(POPULAR_NAMES.npm), pypi: resemblanceTo(POPULAR_NAMES.pypi) };
 
 /** The evidence where a flag applies, null where it does not, undefined where its fact was never seen. */
 type Verdict = string | null | undefined;
@@ -48,7 +49,7 @@ function riskyInstallScript(scripts: Readonly<Record<string, string>>): string |
 }
 
 function imitation({ name, ecosystem }: SafetyFacts): string | null {
-  const resemblance = findResemblance(name, POPULAR_NAMES[ecosystem]);
+  const resemblance = ecosystem ? FIND_RESEMBLANCE[ecosystem](name) : null;
   if (resemblance === null) return null;
   return {
     'look-alike': `Its name differs from ${resemblance.original} only in punctuation or look-alike characters.`,
@@ -89,7 +90,8 @@ export const FLAG_RULES: Readonly<Record<SafetyFlagId, FlagRule>> = {
   },
   'unverified-publisher': {
     penalty: 8,
-    judge: (facts) => ifAbsent(facts.publisher, 'It names no author and no maintainer.'),
+    judge: (facts) =>
+      ifAbsent(facts.verifiedNamespace ?? facts.publisher, 'It names no author and no maintainer.'),
   },
   'low-adoption': {
     penalty: 5,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { POPULAR_NAMES as LISTS } from './popular-names.js';
-import { findResemblance } from './typosquat.js';
+import { resemblanceTo } from './typosquat.js';
 
 const POPULAR_NAMES = LISTS.npm;
 const FILESYSTEM = '@modelcontextprotocol/server-filesystem';
@@ -20,7 +20,7 @@ test.each([
   ['@acme/server-filesystem', 'swapped-scope', FILESYSTEM],
   ['server-filesystem', 'swapped-scope', FILESYSTEM],
 ])('%s is a %s of %s', (name, kind, original) => {
-  expect(findResemblance(name, POPULAR_NAMES)).toEqual({ kind, original });
+  expect(resemblanceTo(POPULAR_NAMES)(name)).toEqual({ kind, original });
 });
 
 test.each([
@@ -35,7 +35,7 @@ test.each([
   ['chrom-devtoo-mcp', 'is three edits from a long name'],
   ['weather-mcp', 'resembles nothing'],
 ])('%s passes: it %s', (name) => {
-  expect(findResemblance(name, POPULAR_NAMES)).toBeNull();
+  expect(resemblanceTo(POPULAR_NAMES)(name)).toBeNull();
 });
 
 test.each([
@@ -44,11 +44,11 @@ test.each([
   ['mcp-server-jira', null],
   ['expresss', null],
 ])('on PyPI, %s resembles %j', (name, resemblance) => {
-  expect(findResemblance(name, LISTS.pypi)).toEqual(resemblance);
+  expect(resemblanceTo(LISTS.pypi)(name)).toEqual(resemblance);
 });
 
 test.each(Object.entries(LISTS))('no popular name on %s is flagged', (_, names) => {
-  expect(names.filter((name) => findResemblance(name, names) !== null)).toEqual([]);
+  expect(names.filter((name) => resemblanceTo(names)(name) !== null)).toEqual([]);
 });
 
 test("nothing in a popular package's own scope is flagged", () => {
@@ -58,7 +58,7 @@ test("nothing in a popular package's own scope is flagged", () => {
   const base = fc.constantFrom(...POPULAR_NAMES.map((name) => name.split('/').at(-1)));
   fc.assert(
     fc.property(scope, base, fc.stringMatching(/^[a-z0-9]?$/), (owner, name, extra) => {
-      expect(findResemblance(`${owner}/${name}${extra}`, POPULAR_NAMES)).toBeNull();
+      expect(resemblanceTo(POPULAR_NAMES)(`${owner}/${name}${extra}`)).toBeNull();
     }),
     { seed: 3 },
   );

@@ -5,6 +5,18 @@ export interface Resemblance {
   readonly kind: 'look-alike' | 'misspelling' | 'swapped-scope';
 }
 
+/** What the tests compare, worked out once: a catalog holds tens of thousands of names. */
+interface Spelling {
+  readonly text: string;
+  readonly outline: string;
+  readonly distinctiveLength: number;
+}
+
+interface Name extends Spelling {
+  readonly scope: Spelling | null;
+  readonly base: Spelling;
+}
+
 /** Words that so many names share that they tell none apart. */
 const COMMON_WORDS = /mcp|server|sdk|[^a-z0-9]/g;
 
@@ -18,20 +30,19 @@ const LOOK_ALIKES: readonly [RegExp, string][] = [
   [/[@/._-]/g, ''],
 ];
 
-function split(name: string): { scope: string | null; base: string } {
-  const slash = name.indexOf('/');
-  return slash < 0
-    ? { scope: null, base: name }
-    : { scope: name.slice(1, slash), base: name.slice(slash + 1) };
-}
-
 /** What is left of a name at a glance. */
 function outline(name: string): string {
   return LOOK_ALIKES.reduce((text, [from, to]) => text.replace(from, to), name.toLowerCase());
 }
 
-function distinctiveLength(name: string): number {
-  return name.replace(COMMON_WORDS, '').length;
+function spellingOf(text: string): Spelling {
+  return { text, outline: outline(text), distinctiveLength: text.replace(COMMON_WORDS, '').length };
+}
+
+function nameOf(text: string): Name {
+  const slash = text.indexOf('/');
+  const scope = slash < 0 ? null : spellingOf(text.slice(1, slash));
+  return { ...spellingOf(text), scope, base: spellingOf(text.slice(slash + 1)) };
 }
 
 function swapsNeighbours(a: string, b: string): boolean {
@@ -42,28 +53,30 @@ function swapsNeighbours(a: string, b: string): boolean {
 }
 
 /** Short names lie close together by chance (`exa-mcp-server`, `eva-mcp-server`), so they get less slack. */
-function misspells(name: string, original: string): boolean {
-  const length = distinctiveLength(original);
-  if (length < 5) return false;
-  return distance(name, original) <= (length < 12 ? 1 : 2) || swapsNeighbours(name, original);
+function misspells({ text }: Spelling, original: Spelling): boolean {
+  const length = original.distinctiveLength;
+  if (length < 5 || Math.abs(text.length - original.text.length) > 2) return false;
+  return distance(text, original.text) <= (length < 12 ? 1 : 2) || swapsNeighbours(text, original.text);
 }
 
-function looksAlike(name: string, original: string): boolean {
-  return outline(name) === outline(original);
+function looksAlike(name: Spelling, original: Spelling): boolean {
+  return name.outline === original.outline;
 }
 
-function isMisspelling(name: string, original: string): boolean {
-  const [ours, theirs] = [split(name), split(original)];
-  if (ours.scope === null || theirs.scope === null) return misspells(name, original);
+function isMisspelling(name: Name, original: Name): boolean {
+  if (name.scope === null || original.scope === null) return misspells(name, original);
   // Only a scope's owner can publish in it, so the scope is what an impostor has to imitate.
-  return looksAlike(ours.scope, theirs.scope) || misspells(ours.scope, theirs.scope);
+  return looksAlike(name.scope, original.scope) || misspells(name.scope, original.scope);
 }
 
-function swapsScope(name: string, original: string): boolean {
-  const { scope, base } = split(original);
+function swapsScope(name: Name, { scope, base }: Name): boolean {
   // Many scopes hold an `inspector` or an `mcp-server`; only a name like `server-filesystem` points to one owner.
-  const isTelling = /mcp|server/.test(base) && distinctiveLength(base) >= 5;
-  return scope !== null && isTelling && looksAlike(split(name).base, base);
+  return (
+    scope !== null &&
+    looksAlike(name.base, base) &&
+    /mcp|server/.test(base.text) &&
+    base.distinctiveLength >= 5
+  );
 }
 
 const TESTS = [
@@ -72,17 +85,20 @@ const TESTS = [
   ['swapped-scope', swapsScope],
 ] as const;
 
-/** The popular package that `name` could be mistaken for, if any. */
-export function findResemblance(name: string, popularNames: readonly string[]): Resemblance | null {
-  const { scope, base } = split(name);
-  const isGenuine = (popular: string): boolean =>
-    popular === name || (scope !== null && split(popular).scope === scope);
-  if (popularNames.some(isGenuine)) return null;
+/** Gives a function that finds the popular package that a name could be mistaken for, if any. */
+export function resemblanceTo(popularNames: readonly string[]): (text: string) => Resemblance | null {
+  const popular = popularNames.map(nameOf);
+  return (text) => {
+    const name = nameOf(text);
+    const isGenuine = (other: Name): boolean =>
+      other.text === text || (name.scope !== null && other.scope?.text === name.scope.text);
+    if (popular.some(isGenuine)) return null;
 
-  for (const [kind, resembles] of TESTS) {
-    const originals = popularNames.filter((popular) => resembles(name, popular));
-    const original = originals.find((popular) => split(popular).base === base) ?? originals[0];
-    if (original !== undefined) return { original, kind };
-  }
-  return null;
+    for (const [kind, resembles] of TESTS) {
+      const originals = popular.filter((other) => resembles(name, other));
+      const original = originals.find(({ base }) => base.text === name.base.text) ?? originals[0];
+      if (original !== undefined) return { original: original.text, kind };
+    }
+    return null;
+  };
 }
