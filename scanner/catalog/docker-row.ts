@@ -1,13 +1,17 @@
+import semver from 'semver';
 import { InputError } from '../../core/model/errors.js';
+import type { ServerJson } from '../../core/model/server-json.js';
 import { readServerJson } from '../../core/server-json/read.js';
 import { NEWEST_SCHEMA_DATE, schemaUrl } from '../../core/server-json/schema-dates.js';
 import { PUBLISHER_PROVIDED } from '../../core/server-json/toolhive.js';
+import { shorten } from '../../core/text/printable.js';
 import { type Fields, fieldsOf, isFields, latestOf, listOf, tagsOf, textOf } from '../facts/fields.js';
 import { githubPathOf } from '../facts/github.js';
 import { countOf, type ReadRow } from './claim.js';
 
 /** `{{server.setting|filter}}`, `${VARIABLE}` or `$VARIABLE`. */
 const TEMPLATE = /\{\{\s*([\w.-]+)[^{}]*\}\}|\$\{(\w+)\}|\$(\w+)/g;
+const MAX_DESCRIPTION_LENGTH = 100;
 
 /** Rewrites an entry of Docker's catalog as a server.json, so that one launch builder and one review serve both. */
 export function readDockerRow(row: unknown, source: string): ReadRow {
@@ -19,7 +23,7 @@ export function readDockerRow(row: unknown, source: string): ReadRow {
   const tools = listOf(entry.tools).flatMap((tool) => textOf(tool, 'name') ?? []);
   const repository = repositoryOf(entry);
   const hosts = entry.disableNetwork === true ? [] : tagsOf(entry.allowHosts);
-  const declared = { tools, permissions: { network: { outbound: { allow_host: hosts } } } };
+  const declared = { tools, permissions: { network: { outbound: outboundOf(hosts) } } };
   const { server } = readServerJson({
     $schema: schemaUrl(NEWEST_SCHEMA_DATE),
     name: dockerNameOf(id),
@@ -59,6 +63,19 @@ export function readDockerRow(row: unknown, source: string): ReadRow {
 
 export function dockerNameOf(id: string): string {
   return `com.docker.mcp/${id}`;
+}
+
+/** Docker has neither limit nor version, and a review must not blame a publisher for our rewriting. */
+export function fitForReview(server: ServerJson): ServerJson {
+  const version = semver.valid(server.version) ?? `0.0.0${server.version && `+${server.version.replace(/[^a-z\d]/gi, '-')}`}`;
+  return { ...server, version, description: shorten(server.description, MAX_DESCRIPTION_LENGTH) };
+}
+
+/** The format lists hosts and ports apart, which says the same only where they share one port. */
+function outboundOf(hosts: readonly string[]): object {
+  const [port, ...others] = new Set(hosts.map((host) => /:(\d+)$/.exec(host)?.[1]));
+  if (port === undefined || others.length > 0) return { allow_host: hosts };
+  return { allow_host: hosts.map((host) => host.replace(/:\d+$/, '')), allow_port: [Number(port)] };
 }
 
 function repositoryOf(entry: Fields): { url: string; source: string; subfolder?: string } | undefined {

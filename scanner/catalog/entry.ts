@@ -5,7 +5,7 @@ import type { StoredClaim } from './claim.js';
 import type { EntryScores, Subject } from './entry-scores.js';
 import type { EntryRow } from './entry-store.js';
 import { inOrderOfLead } from './identity.js';
-import { searchable } from './search.js';
+import { searchable, withoutCommonPrefix } from './search.js';
 
 const NAMES_MCP = /mcp|model.?context.?protocol/i;
 const MAX_SUMMARY_LENGTH = 300;
@@ -48,9 +48,8 @@ export function summaryOf(
 }
 
 export function rowOf(summary: CatalogSummary, claims: Claims, { stars, downloads }: EntryScores): EntryRow {
-  // Every other name begins with `io.github`, which says nothing about the server.
   const names = claims.flatMap(({ claim: { server } }) => [
-    server.name.replace(/^(io\.github|com\.docker\.mcp)\b/, ''),
+    withoutCommonPrefix(server.name),
     server.title,
   ]);
   const packages = claims.flatMap(({ claim }) =>
@@ -62,14 +61,14 @@ export function rowOf(summary: CatalogSummary, claims: Claims, { stars, download
     kind !== 'other' &&
     (server.packages.length + server.remotes.length > 0 ||
       NAMES_MCP.test(
-        [server.name.replace(/^com\.docker\.mcp/, ''), server.title, server.description, ...tags].join(' '),
+        [withoutCommonPrefix(server.name), server.title, server.description, ...tags].join(' '),
       ));
   return {
     ...summary,
     isListed: claims.some(showsMcp),
     nameWords: shorten(searchable(...names), MAX_WORDS_LENGTH),
     words: shorten(
-      searchable(...claims.map(({ claim }) => claim.server.name), ...names, ...packages, ...prose, ...tools),
+      searchable(...names, ...packages, ...prose, ...tools),
       MAX_WORDS_LENGTH,
     ),
     stars,

@@ -4,6 +4,7 @@ import { readServerJson } from '../../core/server-json/read.js';
 import { quoted } from '../../core/text/printable.js';
 import { pinnedReference } from '../facts/package-identity.js';
 import type { ClaimedListing } from './claim-store.js';
+import { dockerNameOf, fitForReview } from './docker-row.js';
 import { lookUp } from './enrich.js';
 import { scoreEntry, type Subject } from './entry-scores.js';
 import { currentClaims } from './entry.js';
@@ -43,7 +44,9 @@ export async function propose(
   { stores, researcher, signal }: KeeperOptions,
 ): Promise<ServerProposal> {
   const { claims, warnings } = await claimsFor(request, stores);
-  const serverJson = claims[0].claim.server;
+  const { server } = claims[0].claim;
+  const isRewritten = request.entry !== undefined && server.name.startsWith(dockerNameOf(''));
+  const serverJson = isRewritten ? fitForReview(server) : server;
   const { launch, source, ...built } = buildLaunch(serverJson, request);
   const { kind, reference } = source;
   const isPackage = kind === 'npm' || kind === 'pypi';

@@ -19,6 +19,11 @@ export function searchable(...texts: readonly (string | undefined)[]): string {
   return ` ${[...new Set(words)].join(' ')} `;
 }
 
+/** Most names begin with one of these, which says nothing about the server. */
+export function withoutCommonPrefix(name: string): string {
+  return name.replace(/^\s*(io\.github\.|com\.docker\.mcp\/)/i, '');
+}
+
 /** What the word's other forms begin with, so that "queries" finds "query". */
 function rootOf(word: string): string {
   const stem = stemmer(word);
@@ -32,7 +37,7 @@ export async function searchEntries(pool: pg.Pool, query: CatalogQuery): Promise
   const bind = (value: unknown): string => `$${values.push(value)}`;
   const given = <Value>(value: Value | undefined, condition: (bound: string) => string): string[] =>
     value === undefined ? [] : [condition(bind(value))];
-  const words = searchable(query.q).split(' ').filter(Boolean).slice(0, MAX_WORDS);
+  const words = searchable(withoutCommonPrefix(query.q)).split(' ').filter(Boolean).slice(0, MAX_WORDS);
   if (words.length === 0 && query.q.trim() !== '') return { entries: [], total: 0 };
 
   const where = [

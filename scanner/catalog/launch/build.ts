@@ -164,7 +164,9 @@ function tableOf(
       );
       return [];
     }
-    const value = form.fill(input.name, input);
+    // In a header, a placeholder that nothing declares stands for a credential.
+    const hidesSecret = field === 'headers' && !input.variables && /\{[\w.-]+\}/.test(input.value ?? '');
+    const value = form.fill(input.name, hidesSecret ? { ...input, isSecret: true } : input);
     return value === undefined ? [] : [[input.name, value]];
   });
   return Object.fromEntries(pairs);
