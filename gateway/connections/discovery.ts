@@ -89,7 +89,7 @@ export async function discover(spec: ServerSpec, ask: Ask): Promise<Discovered |
 }
 
 /** Otherwise a server could have us fetch, and hand it, a token that is meant for another. */
-export function covers(resource: URL, server: URL): boolean {
+function covers(resource: URL, server: URL): boolean {
   return resource.origin === server.origin && `${pathOf(server)}/`.startsWith(`${pathOf(resource)}/`);
 }
 
