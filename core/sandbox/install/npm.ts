@@ -55,6 +55,7 @@ export class NpmSource implements PackageSource {
     return new NpmMirror(
       host,
       { ...config, registry: this.#options.settings.registries.npm ?? config.registry },
+      this.#options.hostEnv,
       signal,
     );
   }

@@ -2,9 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { posix } from 'node:path';
 import type { Mirror } from '../egress/network.js';
 import {
-  fetchFromRegistry,
   passFile,
   readDocument,
+  RegistryClient,
   RegistryError,
   type RegistryResponse,
   splitCredentials,
@@ -23,13 +23,13 @@ export interface PypiIndex {
 export class PypiMirror implements Mirror {
   readonly host: string;
   readonly #index: PypiIndex;
-  readonly #signal: AbortSignal;
+  readonly #client: RegistryClient;
   readonly #files = new Map<string, URL>();
 
-  constructor(host: string, index: PypiIndex, signal: AbortSignal) {
+  constructor(host: string, index: PypiIndex, hostEnv: NodeJS.ProcessEnv, signal: AbortSignal) {
     this.host = host;
     this.#index = index;
-    this.#signal = signal;
+    this.#client = new RegistryClient(hostEnv, signal);
   }
 
   async serve(path: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -56,7 +56,7 @@ export class PypiMirror implements Mirror {
     return page
       .replace(/<base\s[^>]*>/gi, '')
       .replace(/\bhref=(?:"([^"]*)"|'([^']*)')/gi, (_, double?: string, single?: string) => {
-        const file = new URL((double ?? single ?? '').replaceAll('&amp;', '&'), answer.url || address);
+        const file = new URL((double ?? single ?? '').replaceAll('&amp;', '&'), answer.url);
         const { hash } = file;
         const path = `/-/${project}/${posix.basename(file.pathname)}`;
         file.hash = '';
@@ -70,6 +70,6 @@ export class PypiMirror implements Mirror {
     if (url.origin !== base.origin && url.origin !== PUBLIC_FILES)
       throw new RegistryError(403, `the index links to ${url.origin}, and an install reaches only the index`);
     const credentials = url.origin === base.origin ? headers : {};
-    return fetchFromRegistry(url, { ca: this.#index.ca, headers: { ...credentials, accept } }, this.#signal);
+    return this.#client.get(url, { accept, ...credentials, tls: { ca: this.#index.ca } });
   }
 }

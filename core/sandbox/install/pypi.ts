@@ -28,7 +28,7 @@ export class PypiSource implements PackageSource {
   async mirror(host: string, signal: AbortSignal): Promise<Mirror> {
     const { settings, hostEnv } = this.#options;
     const ca = hostEnv.SSL_CERT_FILE ? await readFile(hostEnv.SSL_CERT_FILE, 'utf8') : undefined;
-    return new PypiMirror(host, { url: settings.registries.pypi ?? PUBLIC_INDEX, ca }, signal);
+    return new PypiMirror(host, { url: settings.registries.pypi ?? PUBLIC_INDEX, ca }, hostEnv, signal);
   }
 
   async install(workshop: Workshop, locked: Installation | undefined): Promise<Installation> {
