@@ -26,10 +26,22 @@ export function memoryOf(pid, field = 'Rss') {
 
 /** Prints a figure, and fails the run if it is above its target. */
 export function report(what, value, unit, atMost) {
-  const verdict =
-    atMost === undefined ? '' : `  (target: at most ${atMost}${value <= atMost ? '' : ', MISSED'})`;
+  print(
+    what,
+    value,
+    unit,
+    atMost === undefined ? undefined : { text: `at most ${atMost}`, isMet: value <= atMost },
+  );
+}
+
+export function reportAtLeast(what, value, unit, atLeast) {
+  print(what, value, unit, { text: `at least ${atLeast}`, isMet: value >= atLeast });
+}
+
+function print(what, value, unit, target) {
+  const verdict = target ? `  (target: ${target.text}${target.isMet ? '' : ', MISSED'})` : '';
   console.log(`${what}: ${Number(value.toPrecision(3))}${unit}${verdict}`);
-  if (atMost !== undefined && !(value <= atMost)) process.exitCode = 1;
+  if (target?.isMet === false) process.exitCode = 1;
 }
 
 /** Gives the fixtures their folder, as the test run's set-up does. */
