@@ -1,3 +1,4 @@
+import type { CatalogNotice } from './catalog.js';
 import type { RiskClass } from './policy.js';
 
 export type Severity = 'low' | 'medium' | 'high';
@@ -15,7 +16,7 @@ export interface FieldChange {
 export interface Alert {
   readonly id: string;
   /** `tool-changed` is any changed or new definition; `tool-flagged` one that the description scan held from the start. */
-  readonly kind: 'tool-changed' | 'tool-flagged' | 'score-fell';
+  readonly kind: 'tool-changed' | 'tool-flagged' | 'score-fell' | CatalogNotice['kind'];
   readonly severity: Severity;
   readonly status: 'open' | 'accepted' | 'dismissed' | 'superseded';
   readonly server: string;

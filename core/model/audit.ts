@@ -60,6 +60,8 @@ export const CHANGE_ACTIONS = [
   'target.remove',
   'alert.accept',
   'alert.dismiss',
+  'catalog.crawl',
+  'catalog.import',
 ] as const;
 export type ChangeAction = (typeof CHANGE_ACTIONS)[number];
 

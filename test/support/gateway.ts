@@ -21,7 +21,12 @@ export function withTestDefaults({ scanner, sandbox, ...config }) {
     servers: {},
     ...config,
     sandbox: { ...(sandbox?.images ? {} : { driver: 'namespaces' }), ...sandbox },
-    scanner: { startTest: { installed: false }, ...scanner, endpoints: { ...off, ...scanner?.endpoints } },
+    scanner: {
+      startTest: { installed: false },
+      ...scanner,
+      endpoints: { ...off, ...scanner?.endpoints },
+      crawler: { enrichRequestsPerHour: 0, ...scanner?.crawler },
+    },
   };
 }
 
