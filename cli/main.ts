@@ -7,6 +7,7 @@ import { addAlertCommands } from './commands/alert.js';
 import { addApprovalCommands } from './commands/approval.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addBackupCommands } from './commands/backup.js';
+import { addConnectionCommands } from './commands/connection.js';
 import { addDoctorCommand } from './commands/doctor.js';
 import { addLintCommand } from './commands/lint.js';
 import { addPolicyCommands } from './commands/policy.js';
@@ -36,6 +37,7 @@ for (const add of [
   addTokenCommands,
   addUserCommands,
   addSecretCommands,
+  addConnectionCommands,
   addPolicyCommands,
   addApprovalCommands,
   addAlertCommands,
