@@ -8,7 +8,9 @@ import { addApprovalCommands } from './commands/approval.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addBackupCommands } from './commands/backup.js';
 import { addConnectionCommands } from './commands/connection.js';
+import { addConnectCommand } from './commands/connect.js';
 import { addDoctorCommand } from './commands/doctor.js';
+import { addImportCommand } from './commands/import.js';
 import { addLintCommand } from './commands/lint.js';
 import { addPolicyCommands } from './commands/policy.js';
 import { addReviewCommand } from './commands/review.js';
@@ -17,6 +19,7 @@ import { addSecretCommands } from './commands/secret.js';
 import { addServeCommand } from './commands/serve.js';
 import { addServerCommands } from './commands/server.js';
 import { addSignInCommand } from './commands/sign-in.js';
+import { addStdioCommand } from './commands/stdio.js';
 import { addTokenCommands } from './commands/token.js';
 import { addToolsetCommands } from './commands/toolset.js';
 import { addUserCommands } from './commands/user.js';
@@ -32,6 +35,9 @@ const program = new Command('gatehouse')
 
 for (const add of [
   addServeCommand,
+  addImportCommand,
+  addConnectCommand,
+  addStdioCommand,
   addServerCommands,
   addToolsetCommands,
   addTokenCommands,

@@ -4,6 +4,7 @@ import { alertRoutes } from '../api/alerts.js';
 import { approvalRoutes } from '../api/approvals.js';
 import { callExportRoute } from '../api/call-export.js';
 import { checksRoute } from '../api/checks.js';
+import { clientConfigRoutes } from '../api/client-configs.js';
 import { connectionRoutes } from '../api/connections.js';
 import { hostRoutes } from '../api/hosts.js';
 import { openApiRoute } from '../api/openapi.js';
@@ -33,6 +34,7 @@ const NOT_FOUND: ApiError = {
 /** Every route, built apart from listening. */
 export function buildApp(
   { config, certificate, database, keys, estimateTokens, reviews, log }: GatewayOptions,
+  { config, certificate, database, keys, estimateTokens, sandboxes, log }: GatewayOptions,
   parts: Parts,
   publicUrl: () => string,
 ): FastifyInstance {
@@ -41,6 +43,7 @@ export function buildApp(
     ...parts.identity.routes,
     ...serverRoutes(registry, audit, policies),
     ...connectionRoutes(parts.connections, registry),
+    ...clientConfigRoutes({ ...parts, sandboxes, publicUrl }),
     ...hostRoutes(registry, audit),
     ...reviewRoutes(reviews),
     ...toolRoutes(registry),
