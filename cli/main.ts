@@ -7,8 +7,10 @@ import { addAlertCommands } from './commands/alert.js';
 import { addApprovalCommands } from './commands/approval.js';
 import { addAuditCommands } from './commands/audit.js';
 import { addBackupCommands } from './commands/backup.js';
-import { addConnectionCommands } from './commands/connection.js';
+import { addCatalogCommands } from './commands/catalog.js';
 import { addConnectCommand } from './commands/connect.js';
+import { addConnectionCommands } from './commands/connection.js';
+import { addCrawlCommand } from './commands/crawl.js';
 import { addDoctorCommand } from './commands/doctor.js';
 import { addImportCommand } from './commands/import.js';
 import { addLintCommand } from './commands/lint.js';
@@ -39,6 +41,7 @@ for (const add of [
   addConnectCommand,
   addStdioCommand,
   addServerCommands,
+  addCatalogCommands,
   addToolsetCommands,
   addTokenCommands,
   addUserCommands,
@@ -51,6 +54,7 @@ for (const add of [
   addSignInCommand,
   addScanCommand,
   addLintCommand,
+  addCrawlCommand,
   addReviewCommand,
   addBackupCommands,
   addDoctorCommand,

@@ -5,6 +5,7 @@ import { stagger } from '../core/async/stagger.js';
 import type { Config } from '../core/config/schema.js';
 import type { Database } from '../core/db/database.js';
 import type { Reviews } from '../core/model/review.js';
+import type { Catalog } from '../core/model/catalog.js';
 import type { Scans } from '../core/model/scan.js';
 import type { Sandboxes } from '../core/sandbox/sandboxes.js';
 import type { Keys } from '../core/secrets/keys.js';
@@ -20,6 +21,7 @@ import { Consents } from './calls/consent.js';
 import { Gate } from './calls/gate.js';
 import { InFlight } from './calls/in-flight.js';
 import { Methods } from './calls/methods.js';
+import { catalogWatcher } from './catalog/watcher.js';
 import { Connections } from './connections/connections.js';
 import type { Certificate } from './http/certificate.js';
 import type { Directory } from './identity/directory.js';
@@ -47,6 +49,7 @@ export interface GatewayOptions {
   readonly keys: Keys;
   readonly sandboxes: Sandboxes;
   readonly scans: Scans;
+  readonly catalog: Catalog;
   readonly reviews: Reviews;
   readonly screen: Screen;
   readonly estimateTokens: EstimateTokens;
@@ -69,6 +72,7 @@ export interface Parts {
   readonly connections: Connections;
   readonly registry: ServerRegistry;
   readonly inFlight: InFlight;
+  readonly methods: Methods;
   readonly audience: Audience;
   readonly curation: Curation;
   readonly legacy: LegacyEndpoint;
@@ -153,6 +157,7 @@ export function assemble(
     replica: gatewayId.slice(0, 8),
   };
 
+  options.catalog.watch(catalogWatcher(registry, alerts));
   registry.on('listChanged', (change) => audience.announce(change));
   policies.on('changed', () => audience.announceEverything());
   directory.users.on('changed', (userId) => audience.announceEverything(userId));
@@ -172,6 +177,7 @@ export function assemble(
     connections,
     registry,
     inFlight,
+    methods: endpoints.methods,
     audience,
     curation: new Curation(config, prisma, audit, audience),
     legacy,

@@ -71,6 +71,7 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
     keys,
     sandboxes,
     scans: scanner,
+    catalog: scanner.catalog,
     reviews: reviewsOnDemand({
       settings: config.scanner,
       registries: config.sandbox.registries,

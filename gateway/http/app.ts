@@ -3,6 +3,7 @@ import type { ApiError } from '../../core/model/api.js';
 import { alertRoutes } from '../api/alerts.js';
 import { approvalRoutes } from '../api/approvals.js';
 import { callExportRoute } from '../api/call-export.js';
+import { catalogRoutes } from '../api/catalog.js';
 import { checksRoute } from '../api/checks.js';
 import { clientConfigRoutes } from '../api/client-configs.js';
 import { connectionRoutes } from '../api/connections.js';
@@ -17,6 +18,7 @@ import { serverRoutes } from '../api/servers.js';
 import { targetRoutes } from '../api/targets.js';
 import { toolRoutes } from '../api/tools.js';
 import { toolsetRoutes } from '../api/toolsets.js';
+import { ownRegistryRoutes } from '../catalog/own-registry.js';
 import { mcpRoutes } from '../mcp/routes.js';
 import type { GatewayOptions, Parts } from '../parts.js';
 import { consoleRoutes } from './console.js';
@@ -32,12 +34,8 @@ const NOT_FOUND: ApiError = {
 };
 
 /** Every route, built apart from listening. */
-export function buildApp(
-  { config, certificate, database, keys, estimateTokens, reviews, log }: GatewayOptions,
-  { config, certificate, database, keys, estimateTokens, sandboxes, log }: GatewayOptions,
-  parts: Parts,
-  publicUrl: () => string,
-): FastifyInstance {
+export function buildApp(options: GatewayOptions, parts: Parts, publicUrl: () => string): FastifyInstance {
+  const { catalog, config, certificate, database, keys, estimateTokens, reviews, sandboxes, log } = options;
   const { directory, registry, audit, secrets, policies, approvals, alerts, legacy, modern } = parts;
   const routes = [
     ...parts.identity.routes,
@@ -55,6 +53,7 @@ export function buildApp(
     ...policyTrialRoutes(parts),
     ...approvalRoutes(approvals),
     ...alertRoutes(alerts, registry),
+    ...catalogRoutes(catalog, audit),
     ...audit.routes,
     checksRoute(database.pool, keys),
   ];
@@ -82,6 +81,13 @@ export function buildApp(
     legacy,
     modern,
     keepAliveMs: config.limits.keepAliveSeconds * 1000,
+  });
+  void app.register(ownRegistryRoutes, {
+    ...parts.identity.authentication,
+    registry,
+    curation: parts.curation,
+    catalogue: parts.methods.catalogue,
+    publicUrl,
   });
   void app.register(apiPlugin, {
     prefix: '/api/v1',
