@@ -11,9 +11,9 @@ import { LoadState } from '../components/load-state.js';
 import { Row, Rows } from '../components/rows.js';
 import { Section } from '../components/section.js';
 import { StatusChip } from '../components/status-chip.js';
+import { RISKS } from '../servers/tool-class.js';
 import { DescriptionFields, Excerpt } from './description-fields.js';
 import { apiPathOf } from './paths.js';
-import { RISKS } from './risks.js';
 import { usePreview } from './use-preview.js';
 
 interface DialogProps {

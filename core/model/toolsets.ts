@@ -19,7 +19,11 @@ export const toolNameSchema = z
     'expected SERVER__TOOL, such as files__read_file',
   );
 
-export const descriptionSchema = z.string().trim().min(1).max(20_000);
+export const descriptionSchema = z
+  .string()
+  .trim()
+  .min(1, 'the text is empty')
+  .max(20_000, 'the text is longer than 20,000 characters');
 
 export const descriptionsSchema = z.record(toolNameSchema, descriptionSchema).default({});
 

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { compactTools } from '../../gateway/toolsets/compact/definitions.js';
 import { estimateTokens } from '../../scanner/lint/tokens.js';
 import { ACCEPT, DECLINE, textOf } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
-import { startGateway } from '../support/gateway.js';
+import { ALLOW_ALL, gatewayForTest, ROOT, startGateway } from '../support/gateway.js';
 import { openSession } from '../support/wire.js';
 
 const COMPACT = '/mcp?mode=compact';
@@ -243,6 +245,27 @@ test('the tokens saved are those of the two lists that a client gets', async () 
   expect((await gateway.cli(['toolset', 'savings'])).stdout).toContain(
     `to save ${savedTokens.toLocaleString('en')} (`,
   );
+});
+
+test('the official filesystem server can be used with nothing but what search says', async () => {
+  const folder = process.env.TEST_SCRATCH;
+  const args = [join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'), folder];
+  const servers = { files: { command: process.execPath, args, sandbox: 'none' } };
+  const real = await gatewayForTest({ config: { servers, policy: ALLOW_ALL } });
+  const client = await real.connect('dev', { kind: 'modern', path: COMPACT });
+  const pick = async (query, name) =>
+    (await search(client, { query })).tools.find((each) => each.name === name);
+  const write = await pick('save some text to disk', 'files__write_file');
+  const read = await pick('show the contents of a document', 'files__read_text_file');
+
+  const path = join(folder, 'compact-note.txt');
+  const writing = { name: write.name, arguments: { path, content: 'kept' } };
+  await client.call(read.callWith, writing);
+  expect(existsSync(path)).toBe(false);
+  await client.call(write.callWith, writing);
+  expect(
+    (await client.call(read.callWith, { name: read.name, arguments: { path } })).structuredContent,
+  ).toEqual({ content: 'kept' });
 });
 
 test('the list stays under 1,000 tokens however many servers there are', () => {
