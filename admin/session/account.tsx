@@ -1,9 +1,9 @@
 import DarkModeIcon from '@mui/icons-material/DarkModeOutlined';
 import LightModeIcon from '@mui/icons-material/LightModeOutlined';
 import LogoutIcon from '@mui/icons-material/Logout';
-import { Box, IconButton, Stack, Tooltip, Typography } from '@mui/material';
+import { Box, IconButton, Link, Stack, Tooltip, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { useGetIdentity, useLogout, useNotify, useTheme } from 'react-admin';
+import { LinkBase, useGetIdentity, useLogout, useNotify, useTheme } from 'react-admin';
 
 export function Account(): ReactElement {
   const { identity } = useGetIdentity();
@@ -23,7 +23,11 @@ export function Account(): ReactElement {
     <Stack direction="row" sx={{ alignItems: 'center', minWidth: 0 }}>
       <Box sx={{ flex: 1, minWidth: 0, px: 1, textAlign: { xs: 'right', md: 'left' } }}>
         <Typography noWrap sx={{ fontWeight: 600 }}>
-          {identity?.fullName}
+          {identity && (
+            <Link component={LinkBase} to="/account" color="inherit" title="Your account">
+              {identity.fullName}
+            </Link>
+          )}
         </Typography>
         <Typography
           noWrap
@@ -31,7 +35,7 @@ export function Account(): ReactElement {
           color="textSecondary"
           sx={{ display: { xs: 'none', md: 'block' } }}
         >
-          {identity && `Role: ${identity.roles.join(', ') || 'none'}`}
+          {identity && `Role: ${identity.roles.join(', ') || 'user'}`}
         </Typography>
       </Box>
       <Tooltip title={`Use the ${otherTheme} theme`}>

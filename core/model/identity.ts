@@ -99,8 +99,11 @@ export interface Account extends SignedInUser {
 
 export interface SignInMethods {
   readonly password: boolean;
-  readonly providers: readonly { readonly name: string; readonly label: string }[];
+  readonly providers: readonly { readonly name: string; readonly label: string; readonly url: string }[];
 }
+
+/** How a visit to a provider ended, as the sign-in page is told in its address. */
+export type SignOnOutcome = 'done' | 'refused' | 'stale' | 'failed' | Exclude<UserState, 'active'>;
 
 /** What the consent page shows. */
 export interface AuthorizationRequest {

@@ -56,6 +56,8 @@ const oauthSchema = z.strictObject({
   enabled: z.boolean().default(true),
   registration: z.boolean().default(true),
   accessTokenSeconds: z.int().min(1).max(86_400).default(3600),
+  /** For clients that refresh from several requests at once: how long a spent refresh token still works. */
+  refreshGraceSeconds: z.int().min(0).max(60).default(0),
   grantDays: z.int().min(1).max(365).default(30),
   /** Origins whose client ID metadata documents are fetched even from a private address. */
   privateClientOrigins: z.array(secureUrl.transform((url) => new URL(url).origin)).default([]),

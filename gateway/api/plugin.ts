@@ -25,13 +25,13 @@ export interface ApiOptions {
   readonly directory: Directory;
   readonly audit: Audit;
   readonly routes: readonly ApiRoute[];
-  readonly publicUrl?: () => string;
+  readonly publicUrl: () => string;
 }
 
 /** Serves the routes below `/api/v1`. Access is checked before a body is read. */
 export async function apiPlugin(
   app: FastifyInstance,
-  { directory, audit, routes, publicUrl = () => '' }: ApiOptions,
+  { directory, audit, routes, publicUrl }: ApiOptions,
 ): Promise<void> {
   const principalOf = (request: FastifyRequest): Principal => identify(request, directory, publicUrl);
   await app.register(fastifyCookie);

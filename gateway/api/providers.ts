@@ -5,8 +5,7 @@ import { claimSchema, mappingSchema } from '../../core/model/sign-in.js';
 import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import { ADMINS, type ApiRoute, apiRoute, READERS } from './route.js';
-
-export const SSO_CALLBACK = '/sso/callback';
+import { redirectUriOf } from './single-sign-on.js';
 
 export function providerRoutes(directory: Directory, audit: Audit, publicUrl: () => string): ApiRoute[] {
   const { mappings } = directory.users;
@@ -29,7 +28,7 @@ export function providerRoutes(directory: Directory, audit: Audit, publicUrl: ()
           issuer: provider.issuer,
           singleSignOn: provider.clientId !== undefined,
           acceptsTokens: provider.acceptTokens,
-          redirectUri: `${publicUrl()}/api/v1${SSO_CALLBACK}`,
+          redirectUri: redirectUriOf(publicUrl(), name),
         })),
     }),
     apiRoute({

@@ -5,7 +5,7 @@ import type { Account } from '../../core/model/identity.js';
 import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import { givenPasswordSchema, type Passwords } from '../identity/passwords.js';
-import { type User, whyInactive } from '../identity/principal.js';
+import { type Principal, type User, whyInactive } from '../identity/principal.js';
 import { consoleCookie } from './console-cookie.js';
 import { SignInError } from './plugin.js';
 import { ADMINS, type ApiRoute, apiRoute } from './route.js';
@@ -43,13 +43,19 @@ export async function startSession(
   return accountOf(directory, user);
 }
 
+/** For what makes a new way in. A token that could do that would never really expire. */
+export function atConsole(directory: Directory, { user, tokenId }: Principal): User {
+  if (directory.find(tokenId)?.kind === 'console') return user;
+  throw new ForbiddenError('A token cannot do this. Sign in to the console.');
+}
+
 function accountOf({ users, settings }: Directory, { id, name, groups, roles }: User): Account {
   const { outside, hasPassword } = users.record(id);
   const password = outside || !settings.passwords ? 'none' : hasPassword ? 'set' : 'unset';
   return { id, name, groups, roles, password };
 }
 
-export function passwordSignInRoute(options: SessionOptions, passwords: Passwords): ApiRoute {
+function passwordSignInRoute(options: SessionOptions, passwords: Passwords): ApiRoute {
   return apiRoute({
     method: 'POST',
     path: '/session/password',
@@ -65,8 +71,10 @@ export function passwordSignInRoute(options: SessionOptions, passwords: Password
   });
 }
 
-export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () => string): ApiRoute[] {
+export function sessionRoutes(options: SessionOptions, passwords: Passwords): ApiRoute[] {
+  const { directory, audit, publicUrl } = options;
   return [
+    passwordSignInRoute(options, passwords),
     apiRoute({
       method: 'POST',
       path: '/sign-in-links',
@@ -99,7 +107,7 @@ export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () 
             'This link was used before or has expired. Make a new one with: gatehouse sign-in',
           );
         }
-        return startSession({ directory, audit, publicUrl }, holder.user, 'link', reply);
+        return startSession(options, holder.user, 'link', reply);
       },
     }),
     apiRoute({
@@ -115,10 +123,10 @@ export function sessionRoutes(directory: Directory, audit: Audit, publicUrl: () 
       summary: 'Sign out of the console',
       access: 'signed-in',
       async handle({ reply }) {
-        const { name, options } = consoleCookie(publicUrl());
-        const session = directory.authenticate(reply.request.cookies[name], 'console');
+        const cookie = consoleCookie(publicUrl());
+        const session = directory.authenticate(reply.request.cookies[cookie.name], 'console');
         if (session) await directory.revoke(session.tokenId);
-        reply.clearCookie(name, options);
+        reply.clearCookie(cookie.name, cookie.options);
       },
     }),
   ];

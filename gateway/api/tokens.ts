@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Token as Row } from '../../core/db/generated/client.js';
 import type { Json } from '../../core/json/value.js';
 import { type IssuedToken, TOKEN_KINDS, type TokenKind } from '../../core/model/api.js';
-import { ForbiddenError, InputError, NotFoundError } from '../../core/model/errors.js';
+import { InputError, NotFoundError } from '../../core/model/errors.js';
+import { FieldError } from '../../core/model/field-error.js';
 import type { GrantRecord, TokenRecord } from '../../core/model/identity.js';
 import { serverNameSchema } from '../../core/model/server.js';
 import { groupsSchema, nameSchema, rolesSchema } from '../../core/model/sign-in.js';
@@ -10,6 +11,7 @@ import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
 import type { User } from '../identity/principal.js';
 import { ADMINS, type ApiRoute, apiRoute, byId, READERS } from './route.js';
+import { atConsole } from './session.js';
 
 const MAX_OWN_TOKENS = 100;
 
@@ -51,7 +53,7 @@ export function tokenRoutes(directory: Directory, audit: Audit): ApiRoute[] {
   ): Promise<Issued> {
     const { kind, name, servers, expiresAt = directory.defaultExpiry(kind).toISOString() } = terms;
     if (servers && kind !== 'mcp')
-      throw new InputError('servers: only an mcp token can be limited to servers');
+      throw new FieldError({ path: 'servers', message: 'only an mcp token can be limited to servers' });
     const after = { user: actor.name, ...terms, expiresAt };
     return audit.change({ action: 'token.create', actor, before, after }, async () => ({
       ...(await directory.issue(await holder(), kind, { name, servers, expiresAt })),
@@ -81,15 +83,13 @@ export function tokenRoutes(directory: Directory, audit: Audit): ApiRoute[] {
       access: 'signed-in',
       body: termsSchema,
       async handle({ body, principal }) {
-        const { user, tokenId } = principal();
-        // A token that could make others would never really expire.
-        if (directory.find(tokenId)?.kind !== 'console')
-          throw new ForbiddenError('A token cannot make another. Sign in to the console.');
+        const user = atConsole(directory, principal());
         const { expiresAt, kind } = body;
         if (expiresAt === null || (expiresAt && new Date(expiresAt) > directory.defaultExpiry(kind)))
-          throw new InputError(
-            `expiresAt: a token of your own lasts at most ${directory.settings.tokenDays} days`,
-          );
+          throw new FieldError({
+            path: 'expiresAt',
+            message: `a token of your own lasts at most ${directory.settings.tokenDays} days`,
+          });
         if ((await directory.list({ userId: user.id, kind })).length >= MAX_OWN_TOKENS)
           throw new InputError(`You have ${MAX_OWN_TOKENS} tokens already. Revoke one first.`);
         return create(user, body, undefined, async () => user);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ConflictError, ForbiddenError, InputError } from '../../core/model/errors.js';
+import { ConflictError } from '../../core/model/errors.js';
+import { FieldError } from '../../core/model/field-error.js';
 import type { GroupSummary, UserRecord, UserSettings } from '../../core/model/identity.js';
 import { groupsSchema, nameSchema, rolesSchema } from '../../core/model/sign-in.js';
 import { quoted } from '../../core/text/printable.js';
@@ -9,6 +10,7 @@ import { givenPasswordSchema, newPasswordSchema, type Passwords } from '../ident
 import type { Principal, User } from '../identity/principal.js';
 import { staleRevision, type Users } from '../identity/users.js';
 import { ADMINS, type ApiRoute, apiRoute, byId, READERS } from './route.js';
+import { atConsole } from './session.js';
 
 const newUserSchema = z.strictObject({
   name: nameSchema,
@@ -114,11 +116,9 @@ export function userRoutes(directory: Directory, passwords: Passwords, audit: Au
       access: 'signed-in',
       body: z.strictObject({ current: givenPasswordSchema.default(''), password: newPasswordSchema }),
       async handle({ body, principal, reply }) {
-        const user = users.record(principal().user.id);
-        if (directory.find(principal().tokenId)?.kind !== 'console')
-          throw new ForbiddenError('A token cannot set its own password. Sign in to the console.');
+        const user = users.record(atConsole(directory, principal()).id);
         if (user.hasPassword && !(await passwords.check(user.name, body.current, reply.request.ip)))
-          throw new InputError('That is not your current password.');
+          throw new FieldError({ path: 'current', message: 'that is not your current password' });
         await setPassword(user, body.password, principal());
       },
     }),

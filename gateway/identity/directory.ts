@@ -3,7 +3,7 @@ import { EventEmitter } from 'node:events';
 import type { Prisma, PrismaClient, Token as Row } from '../../core/db/generated/client.js';
 import { type IssuedToken, type Role, TOKEN_KINDS } from '../../core/model/api.js';
 import { NotFoundError } from '../../core/model/errors.js';
-import { type SignInSettings, signInSettingsSchema } from '../../core/model/sign-in.js';
+import type { SignInSettings } from '../../core/model/sign-in.js';
 import { quoted } from '../../core/text/printable.js';
 import { type Credential, credentialOf, isInForce, isToken, unstoredCredential } from './credential.js';
 import {
@@ -43,7 +43,7 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
 
   constructor(
     private readonly prisma: PrismaClient,
-    readonly settings: SignInSettings = signInSettingsSchema.parse({}),
+    readonly settings: SignInSettings,
   ) {
     super();
     setInterval(() => this.endExpired(), EXPIRY_CHECK_MS).unref();
@@ -155,6 +155,8 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
 
   /** Takes note of a provider's token, which is not stored, so that what happens to its user reaches its sessions. */
   acceptOutside(tokenId: string, holder: Person): Principal {
+    const known = this.byId.get(tokenId);
+    if (known?.holder === holder) return known.principal;
     const credential = unstoredCredential(tokenId, 'access', holder);
     this.byId.set(tokenId, credential);
     return credential.principal;

@@ -51,7 +51,7 @@ export class Users extends EventEmitter<{ changed: [userId: string | undefined] 
     return undefined;
   }
 
-  /** With `claimed`, the person as one token describes them, whatever their provider has said in others. */
+  /** With `claimed`, the person as one token describes them, less the groups that a later one took away. */
   person(id: string, claimed?: readonly string[]): Person {
     const entry = this.entry(id);
     return claimed ? this.follow(entry.row, claimed) : entry.person;
@@ -148,9 +148,8 @@ export class Users extends EventEmitter<{ changed: [userId: string | undefined] 
       const { row } = this.entry(first.id);
       if (known?.row !== row || known.version !== this.mappingsVersion) {
         const provider = this.providerOf(row);
-        const mappings = provider
-          ? this.mappings.matching(provider, claimed ?? row.claimedGroups)
-          : undefined;
+        const claims = claimed?.filter((claim) => row.claimedGroups.includes(claim)) ?? row.claimedGroups;
+        const mappings = provider ? this.mappings.matching(provider, claims) : undefined;
         known = { row, version: this.mappingsVersion, standing: standingOf(row, mappings) };
       }
       return known.standing;

@@ -1,0 +1,81 @@
+import Fastify from 'fastify';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { apiPlugin } from '../../gateway/api/plugin.js';
+import { startGateway } from '../support/gateway.js';
+
+const ROLES = ['admin', 'auditor', 'approver', 'user'];
+let gateway;
+let routes;
+
+beforeAll(async () => {
+  gateway = await startGateway();
+  const { paths } = await (await fetch(`${gateway.url}/api/v1/openapi.json`)).json();
+  routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.entries(methods).map(([method, route]) => ({
+      name: `${method.toUpperCase()} ${path}`,
+      roles: route['x-roles'],
+    })),
+  );
+});
+
+afterAll(() => gateway?.dispose());
+
+/** The input is one that no route takes, so that a caller who is let in gets a 400 or a 404 and changes nothing. */
+async function outcomeOf(name, token) {
+  const [method, path] = name.replaceAll(/\{\w+\}/g, 'x').split(' ');
+  const response = await fetch(`${gateway.url}/api/v1${path}`, {
+    method,
+    headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
+    ...(method !== 'GET' && { body: '{' }),
+    redirect: 'manual',
+  });
+  await response.body?.cancel();
+  return { 401: 'unauthenticated', 403: 'forbidden', 500: 'fault' }[response.status] ?? 'let in';
+}
+
+test('every API route lets in the roles that it declares, and nobody else', async () => {
+  const callers = { nobody: undefined, "an admin's mcp token": await gateway.token('admin') };
+  for (const role of ROLES) callers[role] = await gateway.token(`an-${role}`, { kind: 'api', roles: [role] });
+  const guarded = routes.filter(({ roles }) => roles);
+  expect(guarded.length).toBeGreaterThan(60);
+
+  const [seen, expected] = [{}, {}];
+  for (const { name, roles } of guarded) {
+    for (const [caller, token] of Object.entries(callers)) {
+      const isAllowed = roles.includes(caller) || roles.includes('user');
+      seen[`${name} as ${caller}`] = await outcomeOf(name, token);
+      expected[`${name} as ${caller}`] = !ROLES.includes(caller)
+        ? 'unauthenticated'
+        : isAllowed
+          ? 'let in'
+          : 'forbidden';
+    }
+  }
+  expect(seen).toEqual(expected);
+});
+
+test('only the steps of signing in are public', () => {
+  const signingIn =
+    /^\w+ \/(session|session\/password|sign-in-methods|sso\/.*|authorizations\/\{id\}|connections\/(callback|client\.json))$/;
+  expect(routes.filter(({ name, roles }) => !roles && !signingIn.test(name))).toEqual([]);
+});
+
+test('a route that declares no role is refused, even to an admin', async () => {
+  const directory = { authenticate: () => ({ user: { roles: ['admin'] } }) };
+  const declared = { given: ['admin'], missing: undefined, empty: [], misspelt: 'admin' };
+  const app = Fastify().register(apiPlugin, {
+    directory,
+    routes: Object.entries(declared).map(([name, access]) => ({
+      method: 'GET',
+      path: `/${name}`,
+      access,
+      handle: () => ({}),
+    })),
+  });
+  const statuses = {};
+  for (const name of Object.keys(declared))
+    statuses[name] = (
+      await app.inject({ url: `/${name}`, headers: { authorization: 'Bearer any' } })
+    ).statusCode;
+  expect(statuses).toEqual({ given: 200, missing: 403, empty: 403, misspelt: 403 });
+});
