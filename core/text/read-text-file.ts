@@ -12,17 +12,16 @@ const READ_PROBLEMS: Readonly<Record<string, string>> = {
 };
 
 /** Reads a file that a person saved, in whatever encoding and line ends their editor chose. */
-export async function readTextFile(path: string): Promise<string> {
-  return plainText(await readBytes(path));
+export async function readTextFile(path: string, maxMib = MAX_FILE_MIB): Promise<string> {
+  return plainText(await readBytes(path, maxMib));
 }
 
-export async function readBytes(path: string): Promise<Buffer> {
-  const limit = MAX_FILE_MIB * 1024 * 1024;
+export async function readBytes(path: string, maxMib = MAX_FILE_MIB): Promise<Buffer> {
+  const limit = maxMib * 1024 * 1024;
   const bytes = await buffer(createReadStream(path, { end: limit })).catch((error: unknown) => {
     throw new InputError(`Cannot read ${path}: ${READ_PROBLEMS[codeOf(error) ?? ''] ?? messageOf(error)}.`);
   });
-  if (bytes.length > limit)
-    throw new InputError(`Cannot read ${path}: it is larger than ${MAX_FILE_MIB} MiB.`);
+  if (bytes.length > limit) throw new InputError(`Cannot read ${path}: it is larger than ${maxMib} MiB.`);
   return bytes;
 }
 
