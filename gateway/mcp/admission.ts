@@ -26,11 +26,6 @@ export function scopeOf(
     return new Scope(installed, { base: baseOfToolset(toolset), toolset, mode }, reach);
   }
   if (server === undefined) return new Scope(installed, { base: '', mode }, reach);
-  // Before the look-up, so that a narrow token cannot learn which other servers there are.
-  if (reach && !reach.includes(server)) {
-    reply.header('www-authenticate', 'Bearer realm="gatehouse", error="insufficient_scope"');
-    return fail(reply, 403, `This token does not reach the server ${quoted(server)}.`);
-  }
   const only = installed.registry.find(server);
   if (!only) return fail(reply, 404, `There is no server named ${quoted(server)}.`);
   return new Scope(installed, { base: `/servers/${server}`, only, mode }, reach);
