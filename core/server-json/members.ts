@@ -1,5 +1,6 @@
 import type { Forgiven } from '../model/server-json.js';
 import { quoted, storable } from '../text/printable.js';
+import { bareUrl } from './bare-url.js';
 import type { Dialect } from './schema-dates.js';
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -123,7 +124,7 @@ export class Members {
     }
     const { nonEmpty, maxLength = Infinity, shape } = rule;
     if (nonEmpty && value === '') this.forgive(key, 'is empty');
-    else if (shape && !shape[0](value)) this.forgive(key, `is ${quoted(value)}, not ${shape[1]}`);
+    else if (shape && !shape[0](value)) this.forgive(key, `is ${quoted(bareUrl(value))}, not ${shape[1]}`);
     // JSON Schema counts code points.
     if (value.length > maxLength && Array.from(value).length > maxLength)
       this.forgive(key, `is longer than ${maxLength} characters`);

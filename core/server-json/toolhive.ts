@@ -14,7 +14,7 @@ export interface Extension {
   readonly fields: Fields;
 }
 
-const OWN_FIELDS = ['tier', 'status', 'tools', 'permissions', 'provenance', 'overview', 'oauth_config'];
+const OWN_FIELDS = ['tier', 'tools', 'permissions', 'provenance', 'overview', 'oauth_config'];
 
 /** The block is found even under the wrong publisher or key, so that what it declares can still be judged. */
 export function extensionOf(server: ServerJson): Extension | undefined {

@@ -69,6 +69,11 @@ export function readPackument(document: unknown, wanted: string): Release | null
     hasDescription: declared('description') !== null,
     hasReadme: (declared('readme') ?? NO_README) !== NO_README,
     hasProvenance: isFields(fieldsOf(fieldsOf(manifest.dist).attestations).provenance),
+    dependencies: tagsOf(
+      [manifest.dependencies, manifest.optionalDependencies].flatMap((ranges) =>
+        Object.keys(fieldsOf(ranges)),
+      ),
+    ),
     keywords: tagsOf(manifest.keywords ?? packument.keywords),
   };
 }

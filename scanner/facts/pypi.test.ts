@@ -65,3 +65,8 @@ test('no value in any field stops a release from being read', () => {
     { seed: 9 },
   );
 });
+
+test('its dependencies are named without their versions, and without those of extras', () => {
+  const info = { version: '1.0', requires_dist: ['MCP>=1.2', 'httpx[http2] (<1)', 'pytest; extra == "dev"'] };
+  expect(readPypiRelease({ info }, {}, {}).dependencies).toEqual(['mcp', 'httpx']);
+});

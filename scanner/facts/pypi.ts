@@ -71,6 +71,9 @@ export function readPypiRelease(document: Fields, latest: Fields, index: Fields)
     hasDescription: declared([info.summary]) !== null,
     hasReadme: declared([info.description]) !== null,
     hasProvenance: files.length > 0 && files.every(({ filename }) => attested.has(filename)),
+    dependencies: tagsOf(info.requires_dist)
+      .filter((requirement) => !/\bextra *==/.test(requirement))
+      .flatMap((requirement) => /^[\w.-]+/.exec(requirement.toLowerCase())?.[0] ?? []),
     keywords: tagsOf(info.keywords),
   };
 }

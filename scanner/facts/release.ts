@@ -18,6 +18,8 @@ export interface Release {
   readonly hasReadme?: boolean;
   /** Whether the registry holds a signed statement of where it was built. */
   readonly hasProvenance?: boolean;
+  /** The names of the packages that it needs directly. */
+  readonly dependencies?: readonly string[];
   readonly keywords?: readonly string[];
 }
 

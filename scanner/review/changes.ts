@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Package } from '../../core/model/server-json.js';
+import { bareUrl } from '../../core/server-json/bare-url.js';
 import { quoted } from '../../core/text/printable.js';
 import {
   advertisedTools,
-  bareUrl,
   blockOf,
   hostOf,
   packageName,

@@ -1,4 +1,5 @@
 import type { Input, Package, ServerJson } from '../../core/model/server-json.js';
+import { bareUrl } from '../../core/server-json/bare-url.js';
 import { imageOf } from '../../core/server-json/image.js';
 import { quoted } from '../../core/text/printable.js';
 import { type Fields, fieldsOf, listOf } from '../facts/fields.js';
@@ -112,11 +113,6 @@ export function releasedVersion({ packages: [first], version }: ServerJson): str
 export function isTagOf(tag: string, version: string): boolean {
   const bare = version.replace(/^v/, '');
   return bare !== '' && tag.endsWith(bare) && /(^|[@/_-])v?$/.test(tag.slice(0, -bare.length));
-}
-
-/** An address without its credentials and query, either of which may hold a secret. */
-export function bareUrl(url: string): string {
-  return url.replace(/[?#].*/s, '').replace(/(?<=^[\w+]+:\/\/)[^/]*@/, '');
 }
 
 /** The same for every way of writing one repository's address. */

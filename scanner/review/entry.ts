@@ -27,9 +27,13 @@ export interface Entry extends ServerJsonReading {
 /** A file that has one of these was meant to be a server.json, even if it has no name. */
 const TELLING_KEYS = ['packages', 'remotes', 'repository'];
 
+const MAX_WAYS_TO_RUN = 100;
+
 export function readEntry(value: unknown, place?: Place): Entry {
   const isMeant = TELLING_KEYS.some((key) => key in fieldsOf(value));
   const reading = readServerJson(value, isMeant ? '(no name)' : undefined);
+  if (reading.server.packages.length + reading.server.remotes.length > MAX_WAYS_TO_RUN)
+    throw new InputError(`This server.json has more than ${MAX_WAYS_TO_RUN} packages and remotes.`);
   return { ...reading, extension: extensionOf(reading.server), place, isBare: false };
 }
 

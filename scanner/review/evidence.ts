@@ -38,6 +38,8 @@ export interface PackageEvidence {
   readonly package: Package;
   /** Its entry on npm or PyPI, or the sentence that says that there is none. Absent for other registries. */
   readonly release?: Seen<Release | { readonly missing: string }>;
+  /** The same for the version that an update replaces. */
+  readonly olderRelease?: PackageEvidence['release'];
   readonly advisories: Seen<Advisories & { readonly of: string }>;
 }
 
@@ -66,6 +68,12 @@ export function factsOf<Facts>(seen: Seen<Facts> | undefined): Facts | undefined
 export function releaseOf({ release }: Pick<PackageEvidence, 'release'>): Release | undefined {
   const facts = factsOf(release);
   return facts && 'version' in facts ? facts : undefined;
+}
+
+/** Gives nothing where the registry has answered, or there is none to ask. */
+export function whyNoRelease({ release }: Pick<PackageEvidence, 'release'>): Unchecked | undefined {
+  if (!release || 'status' in release) return release;
+  return 'missing' in release.facts ? unchecked('Its package is not published.') : undefined;
 }
 
 export function unseenRepository(why: Unchecked): Evidence['repository'] {

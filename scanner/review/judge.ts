@@ -5,9 +5,9 @@ import type {
   ReviewProfile,
   ReviewSection,
 } from '../../core/model/review.js';
+import { bareUrl } from '../../core/server-json/bare-url.js';
 import { printable, shorten } from '../../core/text/printable.js';
 import { describeChanges, newIdentity, versionChanges } from './changes.js';
-import { bareUrl } from './declared.js';
 import type { Entry } from './entry.js';
 import { factsOf, offlineEvidence, releaseOf } from './evidence.js';
 import { type Case, type Outcome, type Rule, without } from './rule.js';

@@ -40,7 +40,10 @@ export class Reviewer implements Reviews {
     };
     const evidence = offline
       ? offlineEvidence(entry.server)
-      : await gatherEvidence(inquiry, entry.server, { reach, isFocused: isFocused({ entry, older }) });
+      : await gatherEvidence(inquiry, entry.server, {
+          reach,
+          replaces: isFocused({ entry, older }) ? older?.server : undefined,
+        });
     const listed = options.listed ?? older !== undefined;
     return judge({ entry, older, listed, evidence, now: new Date() }, { profile, offline });
   }

@@ -15,7 +15,7 @@ export const ENDPOINTS_OFF = Object.fromEntries(FACT_SOURCES.map((source) => [so
  */
 export async function factSources() {
   const documents = new Map<string, unknown>();
-  /** OSV's pages of records, by `ECOSYSTEM NAME VERSION`. */
+  /** OSV's pages of records, by `ECOSYSTEM NAME VERSION` or by commit. */
   const advisories = new Map<string, object[][]>();
   const faults = new Map<
     FactSourceId,
@@ -24,8 +24,8 @@ export async function factSources() {
   const requests: { source: string; path: string; headers: IncomingHttpHeaders }[] = [];
 
   function osvPage(body: string) {
-    const { package: pkg, version, page_token: token = '0' } = JSON.parse(body);
-    const pages = advisories.get(`${pkg.ecosystem} ${pkg.name} ${version}`) ?? [];
+    const { package: pkg, version, commit, page_token: token = '0' } = JSON.parse(body);
+    const pages = advisories.get(commit ?? `${pkg.ecosystem} ${pkg.name} ${version}`) ?? [];
     const [vulns, next] = [pages[Number(token)], Number(token) + 1];
     return { ...(vulns?.length && { vulns }), ...(next < pages.length && { next_page_token: String(next) }) };
   }

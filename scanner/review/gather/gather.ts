@@ -6,13 +6,14 @@ import {
   type Evidence,
   factsOf,
   NO_PROJECT,
+  releaseOf,
   type RemoteAnswer,
   type Seen,
   unchecked,
   unseenRepository,
 } from '../evidence.js';
 import type { ReviewInquiry } from './inquiry.js';
-import { findAdvisoriesOfSource, findInRegistry, unseenPackage } from './packages.js';
+import { findAdvisoriesOfSource, findInRegistry, findOlderRelease, unseenPackage } from './packages.js';
 import { findRepository, findSource } from './repository.js';
 
 const REMOTE_SECONDS = 20;
@@ -21,28 +22,28 @@ const TOO_MANY = unchecked(`A review looks up only ${MAX_LOOKED_UP} packages and
 
 export interface Extent {
   readonly reach: Reach;
-  /** Leaves out what only the assessment of a repository needs. */
-  readonly isFocused: boolean;
+  /** For an update to the same server, the file that it replaces. The repository is then not assessed in full. */
+  readonly replaces?: ServerJson;
 }
 
 /** Whatever cannot be found out becomes a reason, and never an error. */
 export async function gatherEvidence(
   inquiry: ReviewInquiry,
   server: ServerJson,
-  { reach, isFocused }: Extent,
+  { reach, replaces }: Extent,
 ): Promise<Evidence> {
   const answers = server.remotes.map(async (remote, index) => ({
     remote,
     answer: index < MAX_LOOKED_UP ? await contact(inquiry, remote, reach) : TOO_MANY,
   }));
-  const [remotes, rest] = await Promise.all([Promise.all(answers), lookUp(inquiry, server, isFocused)]);
+  const [remotes, rest] = await Promise.all([Promise.all(answers), lookUp(inquiry, server, replaces)]);
   return { ...rest, remotes };
 }
 
 async function lookUp(
   inquiry: ReviewInquiry,
   server: ServerJson,
-  isFocused: boolean,
+  replaces: ServerJson | undefined,
 ): Promise<Omit<Evidence, 'remotes'>> {
   const listed = await Promise.all(
     server.packages.map(async (pkg, index) => ({
@@ -54,11 +55,12 @@ async function lookUp(
   const { url, project } = factsOf(source) ?? {};
   const subfolder = server.repository?.subfolder ?? /\/tree\/[^/]+\/([^?#]+)/.exec(url ?? '')?.[1];
   const repository = project
-    ? await findRepository(inquiry, project, subfolder, isFocused)
+    ? await findRepository(inquiry, project, subfolder, replaces !== undefined)
     : unseenRepository('status' in source ? source : NO_PROJECT);
   const packages = await Promise.all(
     listed.map(async (found) => ({
       ...found,
+      olderRelease: releaseOf(found) && (await findOlderRelease(inquiry, found.package, replaces)),
       advisories:
         found.advisories ??
         (await findAdvisoriesOfSource(inquiry, found.package, repository.tags, server.version)),

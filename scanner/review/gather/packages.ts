@@ -1,5 +1,5 @@
 import { InputError } from '../../../core/model/errors.js';
-import type { Package } from '../../../core/model/server-json.js';
+import type { Package, ServerJson } from '../../../core/model/server-json.js';
 import { quoted } from '../../../core/text/printable.js';
 import { osvRoute, routesFor } from '../../facts/endpoints.js';
 import type { Tags } from '../../facts/github-history.js';
@@ -44,6 +44,19 @@ export async function findInRegistry(inquiry: ReviewInquiry, pkg: Package): Prom
   if (version === undefined) return { advisories: unchecked(`${quoted(name)} names no version.`) };
   const query = { package: { name, ecosystem: home.ecosystem }, version };
   return { advisories: await askOsv(inquiry, query, quoted(`${name} ${version}`)) };
+}
+
+export async function findOlderRelease(
+  inquiry: ReviewInquiry,
+  pkg: Package,
+  older: ServerJson | undefined,
+): Promise<PackageEvidence['release']> {
+  const before = older?.packages.find(
+    ({ registryType, identifier }) => registryType === pkg.registryType && identifier === pkg.identifier,
+  );
+  return before && before.version !== pkg.version
+    ? (await findInRegistry(inquiry, before)).release
+    : undefined;
 }
 
 /** OSV knows no images or bundles, but it does know the commit that their version was tagged on. */

@@ -19,6 +19,7 @@ import {
   type Source,
   unchecked,
   unseenRepository,
+  whyNoRelease,
 } from '../evidence.js';
 import { find, type ReviewInquiry } from './inquiry.js';
 
@@ -31,7 +32,7 @@ export async function findSource(
 ): Promise<Seen<Source>> {
   const url = named ?? packages.map((found) => releaseOf(found)?.repository).find(Boolean);
   if (!url) {
-    const [gap] = packages.flatMap(({ release }) => (release && 'status' in release ? release : []));
+    const [gap] = packages.flatMap((found) => whyNoRelease(found) ?? []);
     return gap ?? { facts: { url: null, project: null } };
   }
   const path = githubPathOf(url);

@@ -1,6 +1,7 @@
+import { bareUrl } from '../../../core/server-json/bare-url.js';
 import { quoted } from '../../../core/text/printable.js';
 import type { Release } from '../../facts/release.js';
-import { bareUrl, packageName, repositoryKey } from '../declared.js';
+import { packageName, repositoryKey } from '../declared.js';
 import { factsOf, type PackageEvidence, unchecked } from '../evidence.js';
 import {
   allOf,

@@ -1,6 +1,7 @@
+import { bareUrl } from '../../../core/server-json/bare-url.js';
 import { quoted } from '../../../core/text/printable.js';
 import type { Project } from '../../facts/github-project.js';
-import { advertisedTools, bareUrl, namingWords, wordsOf } from '../declared.js';
+import { advertisedTools, namingWords, wordsOf } from '../declared.js';
 import type { Entry } from '../entry.js';
 import { factsOf, NO_PROJECT } from '../evidence.js';
 import { type Case, fail, failOn, given, names, type Outcome, pass, reject, type Rule } from '../rule.js';
@@ -9,6 +10,7 @@ const ACCEPTED_LICENSES = ['Apache-2.0', 'MIT', 'BSD-2-Clause', 'BSD-3-Clause'];
 const REFUSED_LICENSE = /^(A|L)?GPL-/;
 const LICENSE_FILE = /(^|\/)(licen[cs]es?|copying)[^/]*\/?$/i;
 const MIN_README_WORDS = 30;
+const MAX_SOUGHT = 500;
 const EMPTY_WORDS = new Set([
   'mcp',
   'server',
@@ -95,13 +97,17 @@ const readme: Rule = {
       if (words.length < MIN_README_WORDS)
         return fail(`The README has fewer than ${MIN_README_WORDS} words.`);
       if (!/mcp|model context protocol/.test(prose)) return fail('The README never mentions MCP.');
-      if (!marksOf(entry).some((mark) => letters.includes(mark)))
+      if (
+        !marksOf(entry)
+          .slice(0, MAX_SOUGHT)
+          .some((mark) => letters.includes(mark))
+      )
         return fail('The README never names this server.');
 
       const served = evidence.remotes
         .map(({ answer }) => factsOf(answer))
         .flatMap((answer) => (answer?.outcome === 'verified' ? answer.tools : []));
-      const tools = [...new Set([...advertisedTools(entry), ...served])];
+      const tools = [...new Set([...advertisedTools(entry), ...served])].slice(0, MAX_SOUGHT);
       const mentioned = tools.filter((tool) => prose.includes(` ${wordsOf(tool).join(' ')} `));
       if (mentioned.length > 0) return pass(`It mentions ${mentioned.length} of ${tools.length} tools.`);
       if (tools.length > 0) return fail(`The README mentions none of its tools: ${names(tools)}.`);

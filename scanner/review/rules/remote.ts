@@ -1,5 +1,6 @@
+import { bareUrl } from '../../../core/server-json/bare-url.js';
 import { quoted } from '../../../core/text/printable.js';
-import { advertisedTools, bareUrl, blockOf, settingsOf } from '../declared.js';
+import { advertisedTools, blockOf, settingsOf } from '../declared.js';
 import { type RemoteAnswer, unchecked } from '../evidence.js';
 import {
   allOf,

@@ -1,13 +1,14 @@
+import { bareUrl } from '../../../core/server-json/bare-url.js';
 import { quoted } from '../../../core/text/printable.js';
-import { bareUrl, blockOf, type Setting, settingName, settingsOf, textsOf, wordsOf } from '../declared.js';
+import { blockOf, type Setting, settingName, settingsOf, textsOf, wordsOf } from '../declared.js';
 import { failOn, type Rule } from '../rule.js';
 
 /** Judged by how the name ends, so that `TOKEN_URL` and `MAX_TOKENS` are left alone. */
 const SECRET_NAME =
-  /(^| )(token|secret|password|passwd|passphrase|pat|apikey|authorization|(api|access|secret|private|license|licence|service|auth|app|signing|encryption|master|subscription|account|role) key|connection string)$/;
-/** These name a switch, a count or a crypto-currency token. */
+  /(^| )(token|secret|password|passwd|passphrase|pat|apikey|authorization|key|connection string)$/;
+/** These name a switch, a count, a position in a list, or a key that only identifies. */
 const HARMLESS_NAME =
-  /^(use|no|enable|disable|require|allow|skip|max|is) |(^| )(page|next|base|quote) token$/;
+  /^(use|no|enable|disable|require|allow|skip|max|is) |(^| )((page|next|base|quote) token|(public|publishable|project|space|issue|sort|partition|primary|cache|idempotency) key)$/;
 const ISSUED_TOKEN =
   /\b(gh[pousr]_[A-Za-z\d]{36}|github_pat_\w{50}|glpat-[\w-]{20}|xox[abp]-[\w-]{20}|[sr]k_live_[A-Za-z\d]{20}|sk-[\w-]{32}|AKIA[A-Z\d]{16}|AIza[\w-]{35})|-----BEGIN [A-Z ]{0,20}PRIVATE KEY/;
 const STAND_IN = /[{<$[]|your|example|placeholder|change.?me|xxx|\.\.\.|\*\*\*/i;
@@ -35,10 +36,7 @@ function urlHoldsSecret(url: string): boolean {
   if (!URL.canParse(url)) return false;
   const { password, searchParams } = new URL(url);
   const hasPassword = password !== '' && !STAND_IN.test(password) && !password.startsWith('%');
-  return (
-    hasPassword ||
-    [...searchParams].some(([name, value]) => looksReal(value, name === 'key' || soundsSecret(name)))
-  );
+  return hasPassword || [...searchParams].some(([name, value]) => looksReal(value, soundsSecret(name)));
 }
 
 export const secretsMarked: Rule = {

@@ -1,18 +1,19 @@
 import parseSemver from 'semver/functions/parse.js';
 import type { Package } from '../../../core/model/server-json.js';
 import { isLoopbackHost } from '../../../core/model/urls.js';
+import { bareUrl } from '../../../core/server-json/bare-url.js';
 import { imageOf } from '../../../core/server-json/image.js';
 import { extensionKeyOf } from '../../../core/server-json/toolhive.js';
 import { quoted } from '../../../core/text/printable.js';
 import { fieldsOf, textOf } from '../../facts/fields.js';
-import { bareUrl, blockOf, hostOf, packageName } from '../declared.js';
-import { type PackageEvidence, releaseOf } from '../evidence.js';
+import { blockOf, hostOf, packageName } from '../declared.js';
+import { type PackageEvidence, releaseOf, whyNoRelease } from '../evidence.js';
 import { allOf, fail, failOn, type Outcome, pass, type Rule } from '../rule.js';
 import { networkScoped, noFilesystemPaths, noPrivileges } from './confinement.js';
 import { noEmbeddedSecrets, secretsMarked } from './secrets.js';
 
 /** A tag such as `1`, `1.2` or `main` moves from build to build. */
-const FIXED_TAG = /\d+\.\d+\.\d+|(^|[-_.])[a-f\d]{7,}($|[-_.])|\d{4}-\d\d-\d\d/;
+const FIXED_TAG = /\d\.\d+\.\d|(^|[-_.])[a-f\d]{7,}($|[-_.])|\d{4}-\d\d-\d\d/;
 const FIXED_VERSION = /^v?\d[\w.!+-]*$/;
 
 function isPinned(pkg: Package): boolean {
@@ -76,8 +77,9 @@ function attestation(found: PackageEvidence): Outcome {
   const name = quoted(packageName(found.package));
   if (releaseOf(found)?.hasProvenance) return pass(`The registry holds an attestation for ${name}.`);
   const isInRegistry = ['npm', 'pypi'].includes(found.package.registryType);
-  if (isInRegistry && found.release && 'status' in found.release) return found.release;
-  return fail(`Nothing attests to where ${name} was built.`);
+  return (
+    (isInRegistry ? whyNoRelease(found) : undefined) ?? fail(`Nothing attests to where ${name} was built.`)
+  );
 }
 
 const provenance: Rule = {

@@ -1,9 +1,9 @@
 import parseSemver from 'semver/functions/parse.js';
 import type { Input, Package, Remote } from '../../../core/model/server-json.js';
+import { bareUrl } from '../../../core/server-json/bare-url.js';
 import { imageOf } from '../../../core/server-json/image.js';
 import { NEWEST_SCHEMA_DATE, schemaUrl } from '../../../core/server-json/schema-dates.js';
 import { quoted } from '../../../core/text/printable.js';
-import { bareUrl } from '../declared.js';
 import { fail, failOn, pass, type Rule } from '../rule.js';
 
 const IDENTIFIERS: ReadonlyMap<string, RegExp> = new Map([
@@ -117,9 +117,10 @@ function variablesOf({ variables = {} }: Pick<Input, 'variables'>): string[] {
   return Object.keys(variables);
 }
 
-function undefinedPlaceholders(url: string, defined: readonly (string | undefined)[]): string[] {
+function undefinedPlaceholders(url: string, names: readonly (string | undefined)[]): string[] {
+  const defined = new Set(names);
   return [...url.matchAll(/\{([^{}]+)\}/g)]
-    .filter(([, name]) => !defined.includes(name))
+    .filter(([, name]) => !defined.has(name))
     .map(([placeholder]) => `Nothing defines ${quoted(placeholder)} in ${quoted(bareUrl(url))}.`);
 }
 

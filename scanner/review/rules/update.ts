@@ -18,7 +18,19 @@ import {
   settingsOf,
 } from '../declared.js';
 import type { Entry } from '../entry.js';
-import { type Case, fail, failOn, given, names, type Outcome, pass, type Rule, without } from '../rule.js';
+import { type PackageEvidence, releaseOf, unchecked, whyNoRelease } from '../evidence.js';
+import {
+  allOf,
+  type Case,
+  fail,
+  failOn,
+  given,
+  names,
+  type Outcome,
+  pass,
+  type Rule,
+  without,
+} from '../rule.js';
 import { CHANGELOG } from './standing.js';
 
 function comparing(judge: (older: Entry, entry: Entry, subject: Case) => Outcome | undefined): Rule['check'] {
@@ -169,6 +181,32 @@ const permissions: Rule = {
   }),
 };
 
+function judgeDependencies(found: PackageEvidence): Outcome | undefined {
+  const earlier = { release: found.olderRelease };
+  const [before, after] = [releaseOf(earlier), releaseOf(found)];
+  if (!before || !after) return whyNoRelease(found) ?? whyNoRelease(earlier);
+  if (!before.dependencies || !after.dependencies)
+    return unchecked('The registry does not list its dependencies.');
+  const [name, added] = [
+    quoted(packageName(found.package)),
+    without(after.dependencies, before.dependencies),
+  ];
+  return failOn([
+    added.length > 0 && `${name} now depends on ${names(added)}.`,
+    after.hasInstallScripts &&
+      !before.hasInstallScripts &&
+      `${name} now runs its own code when it is installed.`,
+  ]);
+}
+
+const dependencies: Rule = {
+  id: 'update-dependencies',
+  title: 'It installs nothing more',
+  severity: 'weighed',
+  fix: 'Look at what is new before you update.',
+  check: comparing((_older, _entry, { evidence }) => allOf(evidence.packages.map(judgeDependencies))),
+};
+
 export const UPDATE_RULES: readonly Rule[] = [
   sameServer,
   movesForward,
@@ -176,4 +214,5 @@ export const UPDATE_RULES: readonly Rule[] = [
   tools,
   compatible,
   permissions,
+  dependencies,
 ];
