@@ -2,6 +2,8 @@ import type { ReactElement } from 'react';
 import { Admin, CustomRoutes, reactRouterProvider, Resource, type AuthProvider } from 'react-admin';
 import { dataProvider } from '../api/data-provider.js';
 import { SIGN_IN_PATH } from '../session/auth-provider.js';
+import { ConsentPage } from '../session/consent-page.js';
+import { account } from '../session/index.js';
 import { SignInPage } from '../session/sign-in-page.js';
 import type { Area } from './area.js';
 import { NAVIGATION } from './areas.js';
@@ -52,7 +54,9 @@ export function Console({ authProvider, signInFailure }: Props): ReactElement {
       accessDenied={AccessDenied}
     >
       {Object.values(NAVIGATION).flat().map(resourceOf)}
+      {resourceOf(account)}
       <CustomRoutes noLayout>
+        <Route path="/consent/:id" element={<ConsentPage />} />
         <Route path={SIGN_IN_PATH} element={signInPage} />
       </CustomRoutes>
     </Admin>
