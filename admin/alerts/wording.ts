@@ -13,19 +13,23 @@ export const KINDS: Record<Alert['kind'], string> = {
   'tool-changed': 'New or changed definition',
   'tool-flagged': 'Flagged by the description scan',
   'score-fell': 'Fell into a lower band',
+  'server-deprecated': 'Deprecated in its registry',
+  'server-deleted': 'Deleted from its registry',
+  'server-update': 'A newer version is out',
 };
 
-export function titleOf({ subject, tool }: Alert): string {
-  if (subject === null) return 'Safety score';
+export function titleOf({ kind, subject, tool }: Alert): string {
+  if (subject === null) return kind === 'score-fell' ? 'Safety score' : 'Catalog listing';
   return tool === null ? 'Instructions' : revealHidden(tool);
 }
 
-export function meaningOf({ status, subject, resolvedBy }: Alert): string {
+export function meaningOf({ kind, status, subject, resolvedBy }: Alert): string {
   const admin = resolvedBy ?? 'An admin';
   if (subject === null) {
-    return status === 'open'
+    if (status !== 'open') return `${admin} closed this alert.`;
+    return kind === 'score-fell'
       ? 'Policy already judges calls by the new score. Dismissing this alert changes nothing else.'
-      : `${admin} closed this alert.`;
+      : 'The server runs as before. You can upgrade, disable or remove it on its page.';
   }
   const meanings: Record<Alert['status'], string> = {
     open: 'Clients cannot see or use this definition until an admin accepts it. The rest of the server keeps working.',

@@ -6,7 +6,7 @@ import { useIsNarrow } from '../components/use-is-narrow.js';
 import { Account } from '../session/account.js';
 import { Navigation } from './navigation.js';
 
-const COLUMN = { width: 232, height: '100dvh', gap: 2.5, p: 1.5, bgcolor: 'background.paper' };
+const COLUMN = { width: 232, height: '100dvh', gap: 2.5, p: 1.5 };
 
 function BrandAndNavigation(): ReactElement {
   return (
@@ -21,13 +21,15 @@ function BrandAndNavigation(): ReactElement {
 
 function Sidebar(): ReactElement {
   return (
-    <Stack
+    <Box
       component="header"
-      sx={{ ...COLUMN, flex: 'none', position: 'sticky', top: 0, borderRight: 1, borderColor: 'divider' }}
+      sx={{ flex: 'none', bgcolor: 'background.paper', borderRight: 1, borderColor: 'divider' }}
     >
-      <BrandAndNavigation />
-      <Account />
-    </Stack>
+      <Stack sx={{ ...COLUMN, position: 'sticky', top: 0 }}>
+        <BrandAndNavigation />
+        <Account />
+      </Stack>
+    </Box>
   );
 }
 

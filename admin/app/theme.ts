@@ -35,7 +35,14 @@ function themeOf(palette: PaletteOptions): ThemeOptions {
       MuiFormHelperText: { styleOverrides: { root: { marginInline: 2, fontSize: '0.8125rem' } } },
       MuiPaper: { styleOverrides: { root: { backgroundImage: 'none' } } },
       MuiLink: { defaultProps: { underline: 'hover' } },
-      MuiToggleButton: { styleOverrides: { root: { color: palette.text?.secondary } } },
+      MuiToggleButton: {
+        styleOverrides: {
+          root: {
+            color: palette.text?.secondary,
+            '&.Mui-selected': { boxShadow: 'inset 0 0 0 1px currentColor' },
+          },
+        },
+      },
       MuiTableCell: {
         styleOverrides: {
           root: {

@@ -15,9 +15,14 @@ export function PageTabs({
     <Tabs
       aria-label={label}
       variant="scrollable"
-      scrollButtons={false}
+      allowScrollButtonsMobile
       value={pathname in tabs && pathname}
-      sx={{ mt: -1, borderBottom: 1, borderColor: 'divider' }}
+      sx={{
+        mt: -1,
+        borderBottom: 1,
+        borderColor: 'divider',
+        '& .MuiTabs-scrollButtons': { width: 24, '&.Mui-disabled': { width: 0 } },
+      }}
     >
       {Object.entries(tabs).map(([to, name]) => (
         <Tab

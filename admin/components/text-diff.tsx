@@ -95,16 +95,20 @@ export function TextDiff({ before, after, labels = ['Before', 'After'] }: Props)
         fontSize: '0.8125rem',
       }}
     >
-      {labels.map((label, index) => (
-        <Typography
-          key={label}
-          variant="body2"
-          color="textSecondary"
-          sx={{ px: 1, py: 0.5, bgcolor: 'background.default' }}
-        >
-          {index === 0 ? '−' : '+'} {label}
-        </Typography>
-      ))}
+      <Box
+        sx={{
+          gridColumn: '1 / -1',
+          display: 'grid',
+          gridTemplateColumns: '1fr 1fr',
+          bgcolor: 'background.default',
+        }}
+      >
+        {labels.map((label, index) => (
+          <Typography key={label} variant="body2" color="textSecondary" sx={{ px: 1, py: 0.5 }}>
+            {index === 0 ? '−' : '+'} {label}
+          </Typography>
+        ))}
+      </Box>
       {rows.map((row, index) =>
         'same' in row ? (
           <Same key={index} lines={row.same} />

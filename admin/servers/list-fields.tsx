@@ -44,7 +44,7 @@ function ListField<Item>({
           key={index}
           sx={{
             display: 'grid',
-            gap: 1,
+            gap: 1.5,
             alignItems: 'start',
             gridTemplateColumns: {
               xs: 'minmax(0, 1fr) auto',
@@ -85,7 +85,7 @@ export function SettingsField({
   return (
     <ListField
       {...list}
-      hint="A secret value is stored encrypted. No value is shown again once it is saved."
+      hint="A secret value is stored encrypted. No value is shown again: one that reads [redacted] is kept as it is."
       blank={{ name: '', value: '', secret: false }}
     >
       {(setting, update) => (

@@ -7,7 +7,7 @@ import { useRead } from '../api/use-read.js';
 import { useSend } from '../api/use-send.js';
 import { Actions } from '../components/actions.js';
 import { ConfirmDialog } from '../components/confirm-dialog.js';
-import { Column, Columns, Section } from '../components/section.js';
+import { Columns, Section } from '../components/section.js';
 import { useSearchParam } from '../components/use-search-param.js';
 import { ConnectionsSection } from './connections-section.js';
 import { Headline } from './headline.js';
@@ -21,9 +21,8 @@ import { useScan } from './use-scan.js';
 
 function useSubject({ name, source: { kind, reference }, version }: ServerStatus): ReviewSubject | null {
   const [entry] = useSearchParam('entry');
-  const [option] = useSearchParam('option');
   const settings = useRead<ServerEntry>(kind === 'url' ? `servers/${name}/entry` : null).data;
-  if (entry) return { entry, option: Number(option) };
+  if (entry) return { entry };
   if (kind === 'npm') return { npm: version ? reference.replace(/(?<=.)@.*|$/, `@${version}`) : reference };
   if (kind === 'pypi') return { pypi: reference };
   // The review of a bare address contacts it wherever it leads, which a stranger's address must not be.
@@ -94,13 +93,11 @@ export function ReviewTab({ server }: { server: ServerStatus }): ReactElement {
       <ConnectionsSection server={server} />
       {!isInstalling && (
         <Columns>
-          <Column>
-            <SafetySection safety={server.safety} kind={server.source.kind} />
-            {scan && <ScanSection scan={scan} />}
-          </Column>
+          <SafetySection safety={server.safety} kind={server.source.kind} />
           <ReviewSection reviewing={reviewing} />
         </Columns>
       )}
+      {scan && <ScanSection scan={scan} />}
       <ToolsSection key={server.state} name={server.name} costs={scan?.lint?.tools} />
     </>
   );

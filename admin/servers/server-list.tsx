@@ -73,15 +73,18 @@ function compact(server: ServerStatus): ReactElement {
       ]
     : [noteOn(server)];
   return (
-    <Stack sx={{ gap: 0.75 }}>
+    <Stack sx={{ gap: 0.25 }}>
       <Stack direction="row" sx={{ alignItems: 'flex-start', justifyContent: 'space-between', gap: 1 }}>
-        <TwoLines detail={server.source.reference}>
-          <strong>{server.name}</strong>
-        </TwoLines>
+        <Typography sx={{ minWidth: 0 }}>
+          <strong>{server.name}</strong> <StatusChip {...STATES[server.state]} /> {heldChip(server)}
+        </Typography>
         {safetyCell(server)}
       </Stack>
+      <Typography noWrap variant="body2" color="textSecondary">
+        {server.source.reference}
+      </Typography>
       <Typography noWrap={!hasListed(server)} variant="body2" color="textSecondary">
-        <StatusChip {...STATES[server.state]} /> {heldChip(server)} {summary.filter(Boolean).join(' · ')}
+        {summary.filter(Boolean).join(' · ')}
       </Typography>
     </Stack>
   );
@@ -107,8 +110,8 @@ export function ServerList(): ReactElement {
         action={add}
       >
         <Records pathOf={pathOf} compact={compact} empty={empty}>
-          <Column label="Server" render={nameCell} sx={{ width: '32%' }} />
-          <Column label="State" render={stateCell} sx={{ width: '22%' }} />
+          <Column label="Server" render={nameCell} sx={{ width: '28%' }} />
+          <Column label="State" render={stateCell} sx={{ width: '20%' }} />
           <Column label="Safety" render={safetyCell} sx={{ width: 150 }} />
           <Column label="Quality" align="right" render={({ quality }) => quality?.score ?? '–'} />
           <Column label="Design" align="right" render={({ design }) => design?.grade ?? '–'} />
@@ -117,7 +120,7 @@ export function ServerList(): ReactElement {
             label="Tokens per request"
             align="right"
             render={({ design }) => design?.tokens.toLocaleString() ?? '–'}
-            sx={{ width: 110 }}
+            sx={{ whiteSpace: 'nowrap' }}
           />
         </Records>
       </Page>

@@ -1,12 +1,13 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
+import type { CatalogEntry } from '../../core/model/catalog.js';
 import type { Review, ReviewRequest } from '../../core/model/review.js';
 import { QUERY_OPTIONS } from '../api/query-options.js';
 import { request } from '../api/request.js';
 
 const DEADLINE_SECONDS = 120;
 
-/** A catalog entry with one of its launch options, or a bare package or address. */
-export type ReviewSubject = { readonly entry: string; readonly option?: number } | ReviewRequest;
+/** A catalog entry, or a bare package or address. */
+export type ReviewSubject = { readonly entry: string } | ReviewRequest;
 
 export interface Reviewing {
   readonly review: Review | undefined;
@@ -17,7 +18,11 @@ export interface Reviewing {
 
 async function reviewOf(subject: ReviewSubject): Promise<Review> {
   if (!('entry' in subject)) return request('POST', 'reviews', subject, DEADLINE_SECONDS);
-  return (await request<{ review: Review }>('POST', 'catalog/review', subject, DEADLINE_SECONDS)).review;
+  const { serverJson } = await request<CatalogEntry>(
+    'GET',
+    `catalog/entries/${encodeURIComponent(subject.entry)}`,
+  );
+  return reviewOf({ serverJson });
 }
 
 /** A review contacts other hosts, so it is made once and not again with each refresh of the page's data. */

@@ -164,7 +164,7 @@ function Proposal({ id }: { id: string }): ReactElement {
             return secret && value ? [[secret, value]] : [];
           }),
         ),
-        from: { entry: id, option: final.option },
+        from: id,
       };
     },
     () => setDraft(null),

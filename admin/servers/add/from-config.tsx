@@ -12,6 +12,7 @@ import { Literal } from '../../components/literal.js';
 import { Row, Rows } from '../../components/rows.js';
 import { Section } from '../../components/section.js';
 import { StatusChip } from '../../components/status-chip.js';
+import { useDraft } from '../../components/use-draft.js';
 import { serverPath } from '../paths.js';
 import { storeSecrets } from '../secrets.js';
 
@@ -145,7 +146,8 @@ function Added({ plan }: { plan: ImportPlan }): ReactElement {
 
 export function FromConfig(): ReactElement {
   // Such a text often holds keys, so none of it is written to the browser's storage.
-  const [text, setText] = useState('');
+  const [draft, setText] = useDraft<string>('add.config', () => '');
+  const text = draft ?? '';
   const [done, setDone] = useState<ImportPlan | null>(null);
   const planning = useSend(() =>
     request<ImportPlan>('POST', 'import/plan', { text }).catch(asProblemOf('text')),
@@ -177,7 +179,16 @@ export function FromConfig(): ReactElement {
           />
         </Form>
       </Section>
-      {planning.data && <Plan text={text} plan={planning.data} onDone={setDone} />}
+      {planning.data && (
+        <Plan
+          text={text}
+          plan={planning.data}
+          onDone={(added) => {
+            setText(null);
+            setDone(added);
+          }}
+        />
+      )}
     </>
   );
 }

@@ -9,7 +9,7 @@ import { storeSecrets } from '../secrets.js';
 interface Addition extends Submission {
   readonly name: string;
   /** The catalog entry that it comes from, for its review. */
-  readonly from?: { readonly entry: string; readonly option: number };
+  readonly from?: string;
 }
 
 /** Adds a server that is not enabled, and goes on to its review. */
@@ -27,9 +27,9 @@ export function useAdd(prepare: () => Promise<Addition>, onAdded: () => void): S
       await storeSecrets(secrets);
       return addition;
     },
-    ({ name, from = {} }) => {
+    ({ name, from }) => {
       onAdded();
-      navigate(withQuery(serverPath(name, 'review'), from));
+      navigate(withQuery(serverPath(name, 'review'), { entry: from }));
     },
   );
 }
