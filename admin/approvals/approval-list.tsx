@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { DataTable, ListBase } from 'react-admin';
 import type { Approval } from '../../core/model/consent.js';
 import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
-import { subjectOf } from '../calls/wording.js';
+import { previewOf, subjectOf } from '../calls/wording.js';
 import { EmptyState } from '../components/empty-state.js';
 import { revealHidden } from '../components/hidden-characters.js';
 import { Literal } from '../components/literal.js';
@@ -16,8 +16,6 @@ import { StatusChip } from '../components/status-chip.js';
 import { TwoLines } from '../components/two-lines.js';
 import { awaitedBy } from './wording.js';
 
-const PREVIEW_LENGTH = 120;
-
 const Column = DataTable.Col<Approval>;
 
 function pathOf({ id }: Approval): string {
@@ -26,7 +24,7 @@ function pathOf({ id }: Approval): string {
 
 function subjectCell(approval: Approval): ReactElement {
   return (
-    <TwoLines detail={<Literal>{(approval.argumentsText ?? '').slice(0, PREVIEW_LENGTH)}</Literal>}>
+    <TwoLines detail={<Literal>{previewOf(approval)}</Literal>}>
       <RowLink to={pathOf(approval)}>
         <Literal>{subjectOf(approval)}</Literal>
       </RowLink>

@@ -1,8 +1,8 @@
 import { Box, Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { useShowController } from 'react-admin';
+import { useParams } from 'react-admin';
 import type { Approval } from '../../core/model/consent.js';
-import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
+import { useRead } from '../api/use-read.js';
 import { subjectOf } from '../calls/wording.js';
 import { ArgumentsSection } from '../components/arguments-section.js';
 import { Fact, Facts } from '../components/facts.js';
@@ -56,11 +56,8 @@ function RequestSection({ approval }: { approval: Approval }): ReactElement {
 }
 
 export function ApprovalPage(): ReactElement {
-  const {
-    record: approval,
-    error,
-    isPending,
-  } = useShowController<Approval>({ queryOptions: LIVE_QUERY_OPTIONS });
+  const { id = '' } = useParams();
+  const { data: approval, error, isPending } = useRead<Approval>(`approvals/${encodeURIComponent(id)}`, { live: true });
   return (
     <Page
       title={approval ? revealHidden(subjectOf(approval)) : 'Approval'}
@@ -68,7 +65,7 @@ export function ApprovalPage(): ReactElement {
       summary={
         approval && (
           <>
-            Asked on <Time iso={approval.createdAt} />
+            Asked by {revealHidden(approval.actor)} on <Time iso={approval.createdAt} />
           </>
         )
       }

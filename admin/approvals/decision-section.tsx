@@ -1,7 +1,10 @@
 import { Button, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
+import { LinkBase } from 'react-admin';
 import type { Approval } from '../../core/model/consent.js';
-import { useChange } from '../api/use-change.js';
+import { request } from '../api/request.js';
+import { useRead } from '../api/use-read.js';
+import { useSend } from '../api/use-send.js';
 import { Actions } from '../components/actions.js';
 import { countOf } from '../components/count.js';
 import { revealHidden } from '../components/hidden-characters.js';
@@ -11,7 +14,11 @@ import { meaningOf, STATUSES } from './wording.js';
 
 export function DecisionSection({ approval }: { approval: Approval }): ReactElement {
   const { id, status, mayGrant, mayRefuse, rememberMinutes: minutes } = approval;
-  const { send, isPending, error } = useChange('approvals', id);
+  const { send, isPending, error } = useSend(({ verb, ...body }: { verb: 'grant' | 'refuse'; minutes?: number }) =>
+    request('POST', `approvals/${id}/${verb}`, body),
+  );
+  const inbox = useRead<Approval[]>(status === 'pending' ? null : 'approvals');
+  const next = inbox.data?.find((other) => other.mayGrant && other.id !== id);
   const mayRemember = mayGrant && minutes > 0;
   const period = countOf(minutes, 'minute');
   return (
@@ -36,6 +43,11 @@ export function DecisionSection({ approval }: { approval: Approval }): ReactElem
             onClick={() => send({ verb: 'refuse' })}
           >
             {status === 'granted' ? 'Take the grant back' : 'Refuse'}
+          </Button>
+        )}
+        {next && (
+          <Button component={LinkBase} to={`/approvals/${next.id}`}>
+            Next waiting call
           </Button>
         )}
       </Actions>

@@ -1,25 +1,41 @@
-import { Stack, Typography } from '@mui/material';
+import { Button, Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { DataTable, ListBase, useListContext } from 'react-admin';
+import { DataTable, LinkBase, ListBase, useListContext } from 'react-admin';
 import type { CallRecord } from '../../core/model/api.js';
-import { LIVE_QUERY_OPTIONS, QUERY_OPTIONS } from '../api/query-options.js';
-import { CodeBlock } from '../components/code-block.js';
+import { QUERY_OPTIONS } from '../api/query-options.js';
+import { AuditFrame } from '../audit/audit-frame.js';
+import { CursorPaging, useCursor } from '../audit/cursor-paging.js';
+import { choiceFilter, Filters, instantFilter, textFilter } from '../audit/filters.js';
+import { countOf } from '../components/count.js';
 import { EmptyState } from '../components/empty-state.js';
 import { revealHidden } from '../components/hidden-characters.js';
 import { Literal } from '../components/literal.js';
-import { Page } from '../components/page.js';
 import { PAGE_SIZE } from '../components/paging.js';
 import { Records } from '../components/records.js';
 import { RowLink } from '../components/row-link.js';
 import { StatusChip } from '../components/status-chip.js';
 import { Time } from '../components/time.js';
 import { TwoLines } from '../components/two-lines.js';
-import { CallFilters } from './call-filters.js';
-import { CursorPaging, useCursor } from './cursor-paging.js';
+import { ExportMenu } from './export-menu.js';
+import { LiveSwitch } from './live-switch.js';
 import { callPath } from './paths.js';
 import { DECISIONS, durationOf, groundsOf, OUTCOMES, subjectOf } from './wording.js';
 
 const Column = DataTable.Col<CallRecord>;
+
+const FILTERS = [
+  textFilter('server', 'Server'),
+  choiceFilter('decision', 'Decision', DECISIONS),
+  textFilter('tool', 'Tool'),
+  textFilter('actor', 'User'),
+  choiceFilter('outcome', 'Outcome', OUTCOMES),
+  textFilter('text', 'Arguments contain'),
+  textFilter('rule', 'Rule'),
+  textFilter('method', 'Method'),
+  textFilter('session', 'Session'),
+  instantFilter('since', 'From'),
+  instantFilter('until', 'Until'),
+];
 
 function timeCell({ time }: CallRecord): ReactElement {
   return (
@@ -42,7 +58,7 @@ function subjectCell(call: CallRecord): ReactElement {
 }
 
 function callerCell({ actor, client }: CallRecord): ReactElement {
-  return <TwoLines detail={client && revealHidden(client)}>{actor}</TwoLines>;
+  return <TwoLines detail={client && revealHidden(client)}>{revealHidden(actor)}</TwoLines>;
 }
 
 function decisionCell(call: CallRecord): ReactElement {
@@ -82,8 +98,14 @@ function compact(call: CallRecord): ReactElement {
 }
 
 function NoCalls(): ReactElement {
-  const { filterValues } = useListContext();
+  const { filterValues, meta } = useListContext();
   const cursor = useCursor();
+  if (meta?.nextCursor)
+    return (
+      <EmptyState title="No match so far">
+        {countOf(meta.examined ?? 0, 'call')} were searched for that text. “Older” searches on, and other filters make it faster.
+      </EmptyState>
+    );
   if (Object.keys(filterValues).length > 0 || cursor !== null)
     return (
       <EmptyState title="No calls match">
@@ -91,16 +113,15 @@ function NoCalls(): ReactElement {
       </EmptyState>
     );
   return (
-    <EmptyState title="No calls yet" action={<CodeBlock>gatehouse token create YOUR_NAME</CodeBlock>}>
-      Point an MCP client at <Literal>{`${window.location.origin}/mcp`}</Literal> and its calls appear here as
-      they happen. This makes a token for it:
+    <EmptyState title="No calls yet" action={<Button component={LinkBase} to="/connect" variant="outlined">Connect a client</Button>}>
+      Point an MCP client at this gateway, and its calls appear here as they happen.
     </EmptyState>
   );
 }
 
 export function CallList(): ReactElement {
   const cursor = useCursor();
-  const queryOptions = { ...(cursor === null ? LIVE_QUERY_OPTIONS : QUERY_OPTIONS), meta: { cursor } };
+  const queryOptions = { ...QUERY_OPTIONS, refetchOnWindowFocus: false, meta: { cursor } };
   return (
     <ListBase
       perPage={PAGE_SIZE}
@@ -108,11 +129,8 @@ export function CallList(): ReactElement {
       queryOptions={queryOptions}
       storeKey={false}
     >
-      <Page
-        title="Calls"
-        summary="Every call that reached the gateway, refused ones too. The newest come first."
-      >
-        <CallFilters />
+      <AuditFrame action={<>{cursor === null && <LiveSwitch />}<ExportMenu /></>}>
+<Filters label="Filter the calls" inputs={FILTERS} />
         <Records pathOf={callPath} compact={compact} empty={<NoCalls />}>
           <Column label="Time" render={timeCell} sx={{ width: 130, minWidth: 130 }} />
           <Column label="Call" render={subjectCell} sx={{ width: '30%' }} />
@@ -122,7 +140,7 @@ export function CallList(): ReactElement {
           <Column label="Took" align="right" render={durationOf} sx={{ width: 90, whiteSpace: 'nowrap' }} />
         </Records>
         <CursorPaging />
-      </Page>
+      </AuditFrame>
     </ListBase>
   );
 }

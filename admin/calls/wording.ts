@@ -1,6 +1,8 @@
-import type { CallRecord, Decision, Outcome } from '../../core/model/api.js';
+import type { CallRecord, Decision, Outcome, PayloadState } from '../../core/model/api.js';
 import type { RefusalReason } from '../../core/model/refusals.js';
 import type { Status } from '../components/status-chip.js';
+
+const PREVIEW_LENGTH = 120;
 
 export const DECISIONS: Record<Decision, Status> = {
   allowed: { label: 'Allowed', tone: 'success' },
@@ -21,6 +23,15 @@ export const OUTCOMES: Record<Outcome, Status & { readonly meaning: string }> = 
     tone: 'warning',
     meaning: 'No answer is on record. It may have run, or still be running.',
   },
+};
+
+/** What to know of arguments or a result that the record does not hold whole. */
+export const PAYLOAD_NOTES: Record<PayloadState, string | null> = {
+  whole: null,
+  redacted: 'What looked like a credential is hidden.',
+  truncated: 'It was longer. This is only its start.',
+  erased: 'It has been erased from the record.',
+  'not-kept': 'The gateway is set not to keep it.',
 };
 
 const REASONS: Record<RefusalReason, string> = {
@@ -53,7 +64,7 @@ function isKnown(reason: string): reason is RefusalReason {
 }
 
 /** Why it was denied, or who let it through. A code that another version recorded shows as it is. */
-export function groundsOf({ reason, confirmedBy, approvedBy }: CallRecord): string | null {
+export function groundsOf({ reason, confirmedBy = null, approvedBy = [] }: Pick<CallRecord, 'reason'> & Partial<CallRecord>): string | null {
   if (reason !== null) return isKnown(reason) ? REASONS[reason] : reason;
   if (approvedBy.length > 0) return `Approved by ${approvedBy.join(', ')}`;
   return confirmedBy === null ? null : `Confirmed by ${confirmedBy}`;
@@ -63,8 +74,18 @@ export function subjectOf(call: Pick<CallRecord, 'tool' | 'target' | 'method'>):
   return call.tool ?? call.target ?? call.method;
 }
 
-export function durationOf({ durationMs }: CallRecord): string | null {
+export function durationOf({ durationMs }: Pick<CallRecord, 'durationMs'>): string | null {
   if (durationMs === null) return null;
   if (durationMs < 1) return '<1 ms';
   return durationMs < 1000 ? `${Math.round(durationMs)} ms` : `${(durationMs / 1000).toFixed(1)} s`;
+}
+
+/** The start of a call's arguments, without the punctuation that a glance does not need. */
+export function previewOf({ argumentsText }: Pick<CallRecord, 'argumentsText'>): string {
+  const bare = (argumentsText ?? '').replace(/^\{(.*)\}$/s, '$1');
+  // Whole strings are matched, so that nothing inside a value is taken for a key.
+  const plain = bare
+    .slice(0, PREVIEW_LENGTH)
+    .replace(/"((?:[^"\\]|\\.)*)"(:?)|,/g, (whole, text?: string, colon?: string) => (colon ? `${text}: ` : whole === ',' ? ', ' : whole));
+  return bare.length > PREVIEW_LENGTH ? `${plain}…` : plain;
 }

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { parseJson } from '../../core/json/parse.js';
 import type { Json } from '../../core/json/value.js';
 import type { CallRecord } from '../../core/model/calls.js';
-import { InputError, messageOf, NotFoundError } from '../../core/model/errors.js';
+import { messageOf, NotFoundError } from '../../core/model/errors.js';
+import { FieldError } from '../../core/model/field-error.js';
 import { POLICED_METHODS } from '../../core/model/policy.js';
 import { quoted } from '../../core/text/printable.js';
 import type { Audit } from '../audit/audit.js';
@@ -103,7 +104,7 @@ function parseArguments(text: string): Json {
   try {
     return parseJson(text, { refuseDuplicates: true });
   } catch (error) {
-    throw new InputError(`The arguments are not valid JSON: ${messageOf(error)}.`);
+    throw new FieldError({ path: 'call.argumentsText', message: `the arguments are not valid JSON: ${messageOf(error)}` });
   }
 }
 

@@ -2,10 +2,10 @@ import FilterIcon from '@mui/icons-material/FilterList';
 import { Box, Button, Stack, useMediaQuery } from '@mui/material';
 import { useState, type ReactElement } from 'react';
 import { DateTimeInput, FilterLiveForm, SelectInput, TextInput, useListContext } from 'react-admin';
-import type { Status } from '../components/status-chip.js';
-import { DECISIONS, OUTCOMES } from './wording.js';
 
-function choicesOf(statuses: Record<string, Status>): { id: string; name: string }[] {
+type Choices = Readonly<Record<string, { readonly label: string }>>;
+
+function choicesOf(statuses: Choices): { id: string; name: string }[] {
   return Object.entries(statuses).map(([id, { label }]) => ({ id, name: label }));
 }
 
@@ -15,10 +15,10 @@ function toInstant(local: string): string {
   return Number.isNaN(date.getTime()) ? '' : date.toISOString();
 }
 
-const text = (source: string, label: string): ReactElement => (
+export const textFilter = (source: string, label: string): ReactElement => (
   <TextInput key={source} source={source} label={label} helperText={false} autoComplete="off" />
 );
-const choice = (source: string, label: string, statuses: Record<string, Status>): ReactElement => (
+export const choiceFilter = (source: string, label: string, statuses: Choices): ReactElement => (
   <SelectInput
     key={source}
     source={source}
@@ -29,7 +29,7 @@ const choice = (source: string, label: string, statuses: Record<string, Status>)
     sx={{ minWidth: 0, m: 0 }}
   />
 );
-const instant = (source: string, label: string): ReactElement => (
+export const instantFilter = (source: string, label: string): ReactElement => (
   <DateTimeInput
     key={source}
     source={source}
@@ -40,33 +40,20 @@ const instant = (source: string, label: string): ReactElement => (
   />
 );
 
-/** The most used come first. */
-const INPUTS = [
-  text('server', 'Server'),
-  choice('decision', 'Decision', DECISIONS),
-  text('tool', 'Tool'),
-  text('actor', 'User'),
-  choice('outcome', 'Outcome', OUTCOMES),
-  text('rule', 'Rule'),
-  text('method', 'Method'),
-  text('session', 'Session'),
-  instant('since', 'From'),
-  instant('until', 'Until'),
-];
-
-export function CallFilters(): ReactElement {
+/** The filters of the surrounding list, which react-admin keeps in the address. The most used come first. */
+export function Filters({ label, inputs }: { label: string; inputs: readonly ReactElement[] }): ReactElement {
   const { filterValues, setFilters } = useListContext();
   const narrow = useMediaQuery((theme) => theme.breakpoints.down('sm'), { noSsr: true });
   const [expanded, setExpanded] = useState(false);
   const inUse = Object.keys(filterValues);
   const alwaysShown = narrow ? 2 : 6;
   // A filter in use is never hidden: it would silently narrow the record.
-  const shown = INPUTS.filter(
+  const shown = inputs.filter(
     (input, index) => expanded || index < alwaysShown || inUse.includes(input.key ?? ''),
   );
 
   return (
-    <Box role="search" aria-label="Filter the calls" sx={{ mb: -1.5 }}>
+    <Box role="search" aria-label={label} sx={{ mb: -1.5 }}>
       <FilterLiveForm debounce={300}>
         <Box
           sx={{
@@ -85,6 +72,7 @@ export function CallFilters(): ReactElement {
       </FilterLiveForm>
       <Stack direction="row" sx={{ justifyContent: 'space-between', mt: 1 }}>
         <Button
+          sx={{ visibility: inputs.length > alwaysShown ? 'visible' : 'hidden' }}
           size="small"
           startIcon={<FilterIcon />}
           aria-expanded={expanded}
