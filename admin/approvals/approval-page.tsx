@@ -57,7 +57,11 @@ function RequestSection({ approval }: { approval: Approval }): ReactElement {
 
 export function ApprovalPage(): ReactElement {
   const { id = '' } = useParams();
-  const { data: approval, error, isPending } = useRead<Approval>(`approvals/${encodeURIComponent(id)}`, { live: true });
+  const {
+    data: approval,
+    error,
+    isPending,
+  } = useRead<Approval>(`approvals/${encodeURIComponent(id)}`, { live: true });
   return (
     <Page
       title={approval ? revealHidden(subjectOf(approval)) : 'Approval'}

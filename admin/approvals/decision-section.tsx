@@ -1,6 +1,5 @@
 import { Button, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { LinkBase } from 'react-admin';
 import type { Approval } from '../../core/model/consent.js';
 import { request } from '../api/request.js';
 import { useRead } from '../api/use-read.js';
@@ -8,14 +7,16 @@ import { useSend } from '../api/use-send.js';
 import { Actions } from '../components/actions.js';
 import { countOf } from '../components/count.js';
 import { revealHidden } from '../components/hidden-characters.js';
+import { LinkButton } from '../components/link-button.js';
 import { Section } from '../components/section.js';
 import { StatusChip } from '../components/status-chip.js';
 import { meaningOf, STATUSES } from './wording.js';
 
 export function DecisionSection({ approval }: { approval: Approval }): ReactElement {
   const { id, status, mayGrant, mayRefuse, rememberMinutes: minutes } = approval;
-  const { send, isPending, error } = useSend(({ verb, ...body }: { verb: 'grant' | 'refuse'; minutes?: number }) =>
-    request('POST', `approvals/${id}/${verb}`, body),
+  const { send, isPending, error } = useSend(
+    ({ verb, ...body }: { verb: 'grant' | 'refuse'; minutes?: number }) =>
+      request('POST', `approvals/${id}/${verb}`, body),
   );
   const inbox = useRead<Approval[]>(status === 'pending' ? null : 'approvals');
   const next = inbox.data?.find((other) => other.mayGrant && other.id !== id);
@@ -45,11 +46,7 @@ export function DecisionSection({ approval }: { approval: Approval }): ReactElem
             {status === 'granted' ? 'Take the grant back' : 'Refuse'}
           </Button>
         )}
-        {next && (
-          <Button component={LinkBase} to={`/approvals/${next.id}`}>
-            Next waiting call
-          </Button>
-        )}
+        {next && <LinkButton to={`/approvals/${next.id}`}>Next waiting call</LinkButton>}
       </Actions>
       {mayRemember && (
         <Typography variant="body2" color="textSecondary">

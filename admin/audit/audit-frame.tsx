@@ -6,7 +6,11 @@ const TABS = { '/calls': 'Calls', '/calls/events': 'Other events', '/calls/log':
 
 export function AuditFrame({ action, children }: { action?: ReactNode; children: ReactNode }): ReactElement {
   return (
-    <Page title="Audit" summary="Every call, refused ones too, and every change. The newest come first." action={action}>
+    <Page
+      title="Audit"
+      summary="Every call, refused ones too, and every change. The newest come first."
+      action={action}
+    >
       <PageTabs label="Audit" tabs={TABS} />
       {children}
     </Page>

@@ -1,10 +1,11 @@
 import DownloadIcon from '@mui/icons-material/FileDownloadOutlined';
-import { Alert, Button, Checkbox, FormControlLabel, Link, Stack, Typography } from '@mui/material';
+import { Alert, Button, Link, Stack, Typography } from '@mui/material';
 import { useState, type ReactElement } from 'react';
 import { LinkBase } from 'react-admin';
 import type { AuditStatus } from '../../core/model/audit.js';
 import { useRead } from '../api/use-read.js';
 import { downloadUrl } from '../calls/paths.js';
+import { CheckField } from '../components/check-field.js';
 import { CodeBlock } from '../components/code-block.js';
 import { CopyButton } from '../components/copy-button.js';
 import { countOf } from '../components/count.js';
@@ -22,12 +23,22 @@ function ExportSection(): ReactElement {
         One file holds the whole log and its signatures. Anyone can check it without this gateway:
       </Typography>
       <CodeBlock>gatehouse audit verify --bundle gatehouse-audit.jsonl</CodeBlock>
-      <FormControlLabel label="Include arguments and results" control={<Checkbox size="small" checked={payloads} onChange={(_event, isOn) => setPayloads(isOn)} />} />
-      <Button variant="outlined" startIcon={<DownloadIcon />} download href={downloadUrl('audit/export', { payloads })} sx={{ alignSelf: 'flex-start' }}>
+      <CheckField label="Include arguments and results" value={payloads} onChange={setPayloads} />
+      <Button
+        variant="outlined"
+        startIcon={<DownloadIcon />}
+        download
+        href={downloadUrl('audit/export', { payloads })}
+        sx={{ alignSelf: 'flex-start' }}
+      >
         Download the log
       </Button>
       <Typography color="textSecondary">
-        To send events on as they happen, see the <Link component={LinkBase} to="/targets" underline="always">export targets</Link>.
+        To send events on as they happen, see the{' '}
+        <Link component={LinkBase} to="/targets" underline="always">
+          export targets
+        </Link>
+        .
       </Typography>
     </Section>
   );
@@ -48,8 +59,14 @@ export function LogPage(): ReactElement {
         <ExportSection />
       </Columns>
       {status && (
-        <Section title="The latest checkpoint" action={<CopyButton text={status.checkpoint} what="the checkpoint" />}>
-          <Typography>It signs for {countOf(status.events, 'event')}. Keep a copy where the gateway’s admins cannot change it.</Typography>
+        <Section
+          title="The latest checkpoint"
+          action={<CopyButton text={status.checkpoint} what="the checkpoint" />}
+        >
+          <Typography>
+            It signs for {countOf(status.events, 'event')}. Keep a copy where the gateway’s admins cannot
+            change it.
+          </Typography>
           <CodeBlock>{status.checkpoint}</CodeBlock>
           <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between', gap: 1 }}>
             <Typography sx={{ minWidth: 0 }}>

@@ -17,7 +17,10 @@ const CHECKPOINT = /(\S+)\s+(\d+)\s+(\S{43}=)\s+\S+\s+(\S+)\s+(\S{91}=)/g;
 const MAX_CHECKPOINTS = 1000;
 
 function checkpointsIn(text: string): string[] {
-  const notes = [...text.matchAll(CHECKPOINT)].map(([, origin, size, root, signer, signature]) => `${origin}\n${size}\n${root}\n\n— ${signer} ${signature}\n`);
+  const notes = [...text.matchAll(CHECKPOINT)].map(
+    ([, origin, size, root, signer, signature]) =>
+      `${origin}\n${size}\n${root}\n\n— ${signer} ${signature}\n`,
+  );
   return notes.slice(-MAX_CHECKPOINTS);
 }
 
@@ -27,9 +30,12 @@ function Verdict({ result }: { result: Verification | LatestVerification }): Rea
   return (
     <Alert severity={ok ? 'success' : 'error'} role="status">
       <AlertTitle>{ok ? 'The log verifies' : 'The log is damaged'}</AlertTitle>
-      {damage ? revealHidden(damage.message) : `None of its ${countOf(events, 'event')} was changed, dropped or moved.`}{' '}
+      {damage
+        ? revealHidden(damage.message)
+        : `None of its ${countOf(events, 'event')} was changed, dropped or moved.`}{' '}
       {'key' in result && ok && result.earlierCheckpoints > 0 && 'It extends what you pasted. '}
-      {'key' in result && result.erasedEvents + result.erasedPayloads > 0 &&
+      {'key' in result &&
+        result.erasedEvents + result.erasedPayloads > 0 &&
         `${countOf(result.erasedEvents, 'event')} and ${countOf(result.erasedPayloads, 'payload')} were erased, and that is on record. `}
       Checked {when}.
     </Alert>
@@ -41,10 +47,14 @@ export function VerifySection(): ReactElement {
   const [key, setKey] = useState('');
   const checkpoints = checkpointsIn(pasted);
   const isUnreadable = pasted.trim() !== '' && checkpoints.length === 0;
-  const run = useSend(() => request<Verification>('POST', 'audit/verify', { checkpoints, key: key.trim() || undefined }));
+  const run = useSend(() =>
+    request<Verification>('POST', 'audit/verify', { checkpoints, key: key.trim() || undefined }),
+  );
   // A long log takes longer than a request waits. The gateway goes on, and keeps the result.
   const isUnanswered = run.error !== null && !(run.error instanceof HttpError);
-  const standing = useRead<{ latest: LatestVerification | null }>('audit/verification', { live: isUnanswered });
+  const standing = useRead<{ latest: LatestVerification | null }>('audit/verification', {
+    live: isUnanswered,
+  });
   const result = run.data ?? standing.data?.latest;
   const button = (
     <Button type="submit" variant="contained" disabled={run.isPending || isUnreadable}>
@@ -59,15 +69,33 @@ export function VerifySection(): ReactElement {
       {result === null && <Typography>The log has not been checked yet.</Typography>}
       {isUnanswered && (
         <Alert severity="info">
-          No answer came in time. A long log takes minutes, and its result then appears above. To compare such a log with a checkpoint, run “gatehouse audit verify”.
+          No answer came in time. A long log takes minutes, and its result then appears above. To compare such
+          a log with a checkpoint, run “gatehouse audit verify”.
         </Alert>
       )}
       <Typography color="textSecondary">
-        Each event is checked against the signed checkpoints. A log that was rolled back as a whole shows only against a checkpoint that you kept elsewhere.
+        Each event is checked against the signed checkpoints. A log that was rolled back as a whole shows only
+        against a checkpoint that you kept elsewhere.
       </Typography>
       <Form onSubmit={run.send} error={isUnanswered ? null : run.error} actions={button}>
-        <Field code multiline maxRows={8} name="checkpoints" label="An earlier checkpoint (optional)" value={pasted} onChange={setPasted} error={isUnreadable} helperText={isUnreadable && 'This holds no checkpoint. Paste all four of its lines.'} />
-        <Field code name="key" label="The public key that you expect (optional)" value={key} onChange={setKey} />
+        <Field
+          code
+          multiline
+          maxRows={8}
+          name="checkpoints"
+          label="An earlier checkpoint (optional)"
+          value={pasted}
+          onChange={setPasted}
+          error={isUnreadable}
+          helperText={isUnreadable && 'This holds no checkpoint. Paste all four of its lines.'}
+        />
+        <Field
+          code
+          name="key"
+          label="The public key that you expect (optional)"
+          value={key}
+          onChange={setKey}
+        />
       </Form>
     </Section>
   );

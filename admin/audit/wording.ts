@@ -16,6 +16,8 @@ export const ACTIONS: Partial<Record<AuditAction, string>> = {
   'consent.granted': 'Consent granted',
   'consent.refused': 'Consent refused',
   'consent.requested': 'Consent requested',
+  'description.remove': 'Tool’s description restored',
+  'description.set': 'Tool’s description replaced',
   'egress.allowed': 'Host reached',
   'egress.blocked': 'Host blocked',
   'gateway.start': 'Gateway started',
@@ -33,6 +35,9 @@ export const ACTIONS: Partial<Record<AuditAction, string>> = {
   'secret.set': 'Secret stored',
   'server.add': 'Server added',
   'server.classes': 'Server’s risk classes set',
+  'server.disable': 'Server disabled',
+  'server.edit': 'Server changed',
+  'server.enable': 'Server enabled',
   'server.failed': 'Server failed',
   'server.grants': 'Server’s hosts changed',
   'server.installed': 'Server installed',
@@ -47,6 +52,8 @@ export const ACTIONS: Partial<Record<AuditAction, string>> = {
   'target.set': 'Target saved',
   'token.create': 'Token created',
   'token.revoke': 'Token revoked',
+  'toolset.remove': 'Toolset removed',
+  'toolset.set': 'Toolset saved',
   'user.create': 'User added',
   'user.password': 'User’s password set',
   'user.update': 'User changed',
@@ -70,7 +77,9 @@ function plainOf(value: unknown): string {
 /** A line for each value that is set, as "name: value". */
 export function linesOf(value: unknown, path = ''): string[] {
   if (isNested(value))
-    return Object.entries(value).flatMap(([key, inner]) => linesOf(inner, path ? `${path} › ${inWords(key)}` : inWords(key)));
+    return Object.entries(value).flatMap(([key, inner]) =>
+      linesOf(inner, path ? `${path} › ${inWords(key)}` : inWords(key)),
+    );
   const text = plainOf(value).trimEnd();
   if (text === '') return [];
   return [path ? `${path}:${text.includes('\n') ? '\n' : ' '}${text}` : text];
@@ -78,7 +87,11 @@ export function linesOf(value: unknown, path = ''): string[] {
 
 /** What it was done to, where its details say. */
 export function objectOf({ details }: EventRecord): string | undefined {
-  const about: Record<string, unknown> = { ...details, ...(details.before as object), ...(details.after as object) };
+  const about: Record<string, unknown> = {
+    ...details,
+    ...(details.before as object),
+    ...(details.after as object),
+  };
   const name = about.user ?? about.name ?? about.host ?? about.tool ?? about.sink ?? about.address;
   if (typeof name === 'string') return name;
   return typeof about.version === 'number' ? `version ${about.version}` : undefined;

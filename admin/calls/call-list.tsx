@@ -1,6 +1,6 @@
-import { Button, Stack, Typography } from '@mui/material';
+import { Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { DataTable, LinkBase, ListBase, useListContext } from 'react-admin';
+import { DataTable, ListBase, useListContext } from 'react-admin';
 import type { CallRecord } from '../../core/model/api.js';
 import { QUERY_OPTIONS } from '../api/query-options.js';
 import { AuditFrame } from '../audit/audit-frame.js';
@@ -9,6 +9,7 @@ import { choiceFilter, Filters, instantFilter, textFilter } from '../audit/filte
 import { countOf } from '../components/count.js';
 import { EmptyState } from '../components/empty-state.js';
 import { revealHidden } from '../components/hidden-characters.js';
+import { LinkButton } from '../components/link-button.js';
 import { Literal } from '../components/literal.js';
 import { PAGE_SIZE } from '../components/paging.js';
 import { Records } from '../components/records.js';
@@ -103,7 +104,8 @@ function NoCalls(): ReactElement {
   if (meta?.nextCursor)
     return (
       <EmptyState title="No match so far">
-        {countOf(meta.examined ?? 0, 'call')} were searched for that text. “Older” searches on, and other filters make it faster.
+        {countOf(meta.examined ?? 0, 'call')} were searched for that text. “Older” searches on, and other
+        filters make it faster.
       </EmptyState>
     );
   if (Object.keys(filterValues).length > 0 || cursor !== null)
@@ -113,7 +115,14 @@ function NoCalls(): ReactElement {
       </EmptyState>
     );
   return (
-    <EmptyState title="No calls yet" action={<Button component={LinkBase} to="/connect" variant="outlined">Connect a client</Button>}>
+    <EmptyState
+      title="No calls yet"
+      action={
+        <LinkButton to="/connect" variant="outlined">
+          Connect a client
+        </LinkButton>
+      }
+    >
       Point an MCP client at this gateway, and its calls appear here as they happen.
     </EmptyState>
   );
@@ -129,8 +138,15 @@ export function CallList(): ReactElement {
       queryOptions={queryOptions}
       storeKey={false}
     >
-      <AuditFrame action={<>{cursor === null && <LiveSwitch />}<ExportMenu /></>}>
-<Filters label="Filter the calls" inputs={FILTERS} />
+      <AuditFrame
+        action={
+          <>
+            {cursor === null && <LiveSwitch />}
+            <ExportMenu />
+          </>
+        }
+      >
+        <Filters label="Filter the calls" inputs={FILTERS} />
         <Records pathOf={callPath} compact={compact} empty={<NoCalls />}>
           <Column label="Time" render={timeCell} sx={{ width: 130, minWidth: 130 }} />
           <Column label="Call" render={subjectCell} sx={{ width: '30%' }} />

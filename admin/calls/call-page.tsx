@@ -45,7 +45,8 @@ function WhySection({ call }: { call: CallRecord }): ReactElement {
       {data && (
         <Typography variant="body2" color={data.effect === call.effect ? 'textSecondary' : 'warning'}>
           This is version {policyVersion} of the policy, with today’s groups and scores.
-          {data.effect !== call.effect && ' It differs from the verdict on record, which rested on the facts and the whole arguments of that time.'}
+          {data.effect !== call.effect &&
+            ' It differs from the verdict on record, which rested on the facts and the whole arguments of that time.'}
         </Typography>
       )}
     </Section>
@@ -53,12 +54,15 @@ function WhySection({ call }: { call: CallRecord }): ReactElement {
 }
 
 function RecordSection({ call }: { call: CallRecord }): ReactElement {
-  const literal = (text: string | null): ReactElement | null => (text === null ? null : <Literal>{text}</Literal>);
+  const literal = (text: string | null): ReactElement | null =>
+    text === null ? null : <Literal>{text}</Literal>;
   return (
     <Section title="On the record">
       <Facts>
         <Fact label="Call ID">{literal(call.id)}</Fact>
-        <Fact label="In the log">Event{call.events.length > 1 && 's'} {call.events.join(', ')}</Fact>
+        <Fact label="In the log">
+          Event{call.events.length > 1 && 's'} {call.events.join(', ')}
+        </Fact>
         <Fact label="Arguments">{PAYLOAD_NOTES[call.argumentsState]}</Fact>
         <Fact label="Definition">{literal(call.fingerprint)}</Fact>
         <Fact label="Package">{literal(call.sourceDigest)}</Fact>
@@ -76,8 +80,15 @@ function RecordSection({ call }: { call: CallRecord }): ReactElement {
 export function CallDetailsPage(): ReactElement {
   const { id = '' } = useParams();
   const [isUnfinished, setUnfinished] = useState(false);
-  const { data: call, error, isPending } = useRead<CallWithResult>(`calls/${encodeURIComponent(id)}`, { live: isUnfinished && UNFINISHED_POLL_MS });
-  if (isUnfinished !== (call?.decision === 'pending' || call?.outcome === 'unknown')) setUnfinished(!isUnfinished);
+  const {
+    data: call,
+    error,
+    isPending,
+  } = useRead<CallWithResult>(`calls/${encodeURIComponent(id)}`, {
+    live: isUnfinished && UNFINISHED_POLL_MS,
+  });
+  if (isUnfinished !== (call?.decision === 'pending' || call?.outcome === 'unknown'))
+    setUnfinished(!isUnfinished);
   const { key } = useLocation();
   const navigate = useNavigate();
 
@@ -89,12 +100,22 @@ export function CallDetailsPage(): ReactElement {
   }
 
   const exportButton = call && (
-    <Button variant="outlined" startIcon={<DownloadIcon />} download href={downloadUrl('audit/export', { call: call.id })}>
+    <Button
+      variant="outlined"
+      startIcon={<DownloadIcon />}
+      download
+      href={downloadUrl('audit/export', { call: call.id })}
+    >
       Export with proof
     </Button>
   );
   return (
-    <Page title={call ? revealHidden(subjectOf(call)) : 'Call'} parent={{ label: 'Calls', to: '/calls', onClick: returnToList }} summary={call && <Time iso={call.time} />} action={exportButton}>
+    <Page
+      title={call ? revealHidden(subjectOf(call)) : 'Call'}
+      parent={{ label: 'Calls', to: '/calls', onClick: returnToList }}
+      summary={call && <Time iso={call.time} />}
+      action={exportButton}
+    >
       <LoadState error={error} isPending={isPending} />
       {call && (
         <Columns>

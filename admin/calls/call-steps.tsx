@@ -15,7 +15,12 @@ import { DECISIONS, durationOf, groundsOf, OUTCOMES } from './wording.js';
 function related(filter: string, value: string | null): ReactElement | null {
   if (value === null) return null;
   return (
-    <Link key={value} component={LinkBase} to={callsPath({ [filter]: value })} title="See the calls that share this">
+    <Link
+      key={value}
+      component={LinkBase}
+      to={callsPath({ [filter]: value })}
+      title="See the calls that share this"
+    >
       <Literal>{value}</Literal>
     </Link>
   );
@@ -29,7 +34,15 @@ function linkTo(to: string, label: string): ReactElement {
   );
 }
 
-function Stage({ title, tone = 'neutral', children }: { title: string; tone?: Status['tone']; children: ReactNode }): ReactElement {
+function Stage({
+  title,
+  tone = 'neutral',
+  children,
+}: {
+  title: string;
+  tone?: Status['tone'];
+  children: ReactNode;
+}): ReactElement {
   return (
     <Step tone={tone}>
       <Typography variant="h3">{title}</Typography>
@@ -42,14 +55,27 @@ function PolicyStage({ call }: { call: CallRecord }): ReactElement {
   const { effect, rules, monitored, policyVersion, safetyScore } = call;
   return (
     <Stage title="Policy" tone={effect ? VERDICTS[effect].tone : 'neutral'}>
-      <Fact label="Verdict">{effect ? <StatusChip {...VERDICTS[effect]} /> : 'It was turned away before policy saw it.'}</Fact>
+      <Fact label="Verdict">
+        {effect ? <StatusChip {...VERDICTS[effect]} /> : 'It was turned away before policy saw it.'}
+      </Fact>
       <Fact label="Deciding rules">
-        {rules.length > 0 && <Stack sx={{ alignItems: 'flex-start' }}>{rules.map((rule) => related('rule', rule))}</Stack>}
+        {rules.length > 0 && (
+          <Stack sx={{ alignItems: 'flex-start' }}>{rules.map((rule) => related('rule', rule))}</Stack>
+        )}
       </Fact>
       <Fact label="Only watching">
-        {monitored.length > 0 && monitored.map((entry) => entry.replace(/:(\w+)$/, (_all, what: string) => (what === 'error' ? ' could not be evaluated' : ` would ${what}`))).join(', ')}
+        {monitored.length > 0 &&
+          monitored
+            .map((entry) =>
+              entry.replace(/:(\w+)$/, (_all, what: string) =>
+                what === 'error' ? ' could not be evaluated' : ` would ${what}`,
+              ),
+            )
+            .join(', ')}
       </Fact>
-      <Fact label="Under">{policyVersion !== null && linkTo(`/policy/versions/${policyVersion}`, `Version ${policyVersion}`)}</Fact>
+      <Fact label="Under">
+        {policyVersion !== null && linkTo(`/policy/versions/${policyVersion}`, `Version ${policyVersion}`)}
+      </Fact>
       <Fact label="Safety score">{safetyScore !== null && `${safetyScore} at the time`}</Fact>
     </Stage>
   );
@@ -62,7 +88,13 @@ export function CallSteps({ call }: { call: CallRecord }): ReactElement {
     <Timeline>
       <Stage title="Caller">
         <Fact label="User">{related('actor', call.actor)}</Fact>
-        <Fact label="Client">{call.client && <><Literal>{call.client}</Literal> (unverified)</>}</Fact>
+        <Fact label="Client">
+          {call.client && (
+            <>
+              <Literal>{call.client}</Literal> (unverified)
+            </>
+          )}
+        </Fact>
         <Fact label="Session">{call.session && linkTo(sessionPath(call.session), 'See its timeline')}</Fact>
       </Stage>
       <Stage title="Request">
@@ -76,10 +108,22 @@ export function CallSteps({ call }: { call: CallRecord }): ReactElement {
         <Fact label="In the end">
           <StatusChip {...DECISIONS[call.decision]} /> {revealHidden(groundsOf(call) ?? '')}
         </Fact>
-        <Fact label="Consent">{call.decision === 'pending' && call.approvalId && linkTo(`/approvals/${call.approvalId}`, 'Open the request')}</Fact>
+        <Fact label="Consent">
+          {call.decision === 'pending' &&
+            call.approvalId &&
+            linkTo(`/approvals/${call.approvalId}`, 'Open the request')}
+        </Fact>
       </Stage>
       <Stage title="Outcome" tone={call.outcome === 'ok' ? 'success' : outcome?.tone}>
-        <Fact label="Answer">{outcome ? <><StatusChip {...outcome} /> {outcome.meaning}</> : 'Nothing was sent to the server.'}</Fact>
+        <Fact label="Answer">
+          {outcome ? (
+            <>
+              <StatusChip {...outcome} /> {outcome.meaning}
+            </>
+          ) : (
+            'Nothing was sent to the server.'
+          )}
+        </Fact>
         <Fact label="Took">{durationOf(call)}</Fact>
         <Fact label="Rounds">{call.rounds > 1 && `${call.rounds}, as the server asked for input`}</Fact>
       </Stage>

@@ -4,7 +4,10 @@ import type { CallPage } from '../../core/model/calls.js';
 import { request, withQuery } from '../api/request.js';
 
 function pageAt<Page>(path: string, { filter, pagination, meta }: GetListParams): Promise<Page> {
-  return request<Page>('GET', withQuery(path, { ...filter, limit: pagination?.perPage, cursor: meta?.cursor }));
+  return request<Page>(
+    'GET',
+    withQuery(path, { ...filter, limit: pagination?.perPage, cursor: meta?.cursor }),
+  );
 }
 
 function listed(data: RaRecord[], meta: Omit<CallPage, 'calls'>): GetListResult {
@@ -18,5 +21,8 @@ export async function listCalls(params: GetListParams): Promise<GetListResult> {
 
 export async function listEvents(params: GetListParams): Promise<GetListResult> {
   const { events, ...paging } = await pageAt<EventPage>('audit/events', params);
-  return listed(events.map((event) => ({ ...event, id: event.position })), paging);
+  return listed(
+    events.map((event) => ({ ...event, id: event.position })),
+    paging,
+  );
 }

@@ -17,12 +17,23 @@ export function ExportMenu(): ReactElement {
   const close = (): void => setAnchor(null);
   return (
     <>
-      <Button variant="outlined" startIcon={<DownloadIcon />} aria-haspopup="menu" onClick={(event) => setAnchor(event.currentTarget)}>
+      <Button
+        variant="outlined"
+        startIcon={<DownloadIcon />}
+        aria-haspopup="menu"
+        onClick={(event) => setAnchor(event.currentTarget)}
+      >
         {Object.keys(filterValues).length > 0 ? 'Export matches' : 'Export all'}
       </Button>
       <Menu open={anchor !== null} anchorEl={anchor} onClose={close}>
         {FORMATS.map(({ format, label, use }) => (
-          <MenuItem key={format} component="a" download href={downloadUrl('calls/export', { ...filterValues, format })} onClick={close}>
+          <MenuItem
+            key={format}
+            component="a"
+            download
+            href={downloadUrl('calls/export', { ...filterValues, format })}
+            onClick={close}
+          >
             <ListItemText primary={label} secondary={use} />
           </MenuItem>
         ))}

@@ -36,5 +36,11 @@ export function LiveSwitch(): ReactElement {
     return () => clearInterval(timer);
   }, [isLive, filter]);
 
-  return <FormControlLabel label="Live" control={<Switch size="small" checked={isLive} onChange={(_event, isOn) => setLive(isOn)} />} sx={{ gap: 0.5, ml: 0 }} />;
+  return (
+    <FormControlLabel
+      label="Live"
+      control={<Switch size="small" checked={isLive} onChange={(_event, isOn) => setLive(isOn)} />}
+      sx={{ gap: 0.5, ml: 0 }}
+    />
+  );
 }

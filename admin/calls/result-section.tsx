@@ -19,7 +19,11 @@ function wordsOf(json: string): string | undefined {
   }
 }
 
-export function ResultSection({ call: { resultText, resultState } }: { call: CallWithResult }): ReactElement | null {
+export function ResultSection({
+  call: { resultText, resultState },
+}: {
+  call: CallWithResult;
+}): ReactElement | null {
   const [showsAll, setShowsAll] = useState(false);
   if (resultState === null) return null;
   const words = wordsOf(resultText ?? '');
@@ -31,7 +35,9 @@ export function ResultSection({ call: { resultText, resultState } }: { call: Cal
   return (
     <Section title="Result" action={toggle}>
       {resultState !== 'whole' && <Typography color="textSecondary">{PAYLOAD_NOTES[resultState]}</Typography>}
-      {resultText !== null && <CodeBlock>{revealHidden(words && !showsAll ? words : indentJson(resultText))}</CodeBlock>}
+      {resultText !== null && (
+        <CodeBlock>{revealHidden(words && !showsAll ? words : indentJson(resultText))}</CodeBlock>
+      )}
     </Section>
   );
 }

@@ -1,12 +1,13 @@
-import { Button, Stack, Typography } from '@mui/material';
+import { Stack, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { LinkBase, useLocation } from 'react-admin';
+import { useLocation } from 'react-admin';
 import type { CallPage, CallRecord } from '../../core/model/calls.js';
 import { withQuery } from '../api/request.js';
 import { useRead } from '../api/use-read.js';
 import { countOf } from '../components/count.js';
 import { EmptyState } from '../components/empty-state.js';
 import { revealHidden } from '../components/hidden-characters.js';
+import { LinkButton } from '../components/link-button.js';
 import { Literal } from '../components/literal.js';
 import { LoadState } from '../components/load-state.js';
 import { Page } from '../components/page.js';
@@ -29,7 +30,11 @@ function pauseBefore(call: CallRecord, previous: CallRecord | undefined): string
 
 function CallStep({ call, previous }: { call: CallRecord; previous?: CallRecord }): ReactElement {
   const outcome = call.outcome !== null && call.outcome !== 'ok' && OUTCOMES[call.outcome];
-  const details = [pauseBefore(call, previous), call.durationMs !== null && `took ${durationOf(call)}`, groundsOf(call)];
+  const details = [
+    pauseBefore(call, previous),
+    call.durationMs !== null && `took ${durationOf(call)}`,
+    groundsOf(call),
+  ];
   return (
     <Step tone={(outcome || DECISIONS[call.decision]).tone}>
       <Stack sx={{ gap: 0.25 }}>
@@ -56,31 +61,47 @@ function CallStep({ call, previous }: { call: CallRecord; previous?: CallRecord 
 export function SessionPage(): ReactElement {
   const query = new URLSearchParams(useLocation().search);
   const [id, cursor] = [query.get('id') ?? '', query.get('cursor')];
-  const { data, error, isPending } = useRead<CallPage>(id ? withQuery('calls', { session: id, cursor, limit: CALLS_PER_PAGE }) : null);
+  const { data, error, isPending } = useRead<CallPage>(
+    id ? withQuery('calls', { session: id, cursor, limit: CALLS_PER_PAGE }) : null,
+  );
   const calls = data?.calls.toReversed() ?? [];
   const [first] = calls;
   const summary = first && (
     <>
       {revealHidden(first.actor)}
-      {first.client && <> in <Literal>{first.client}</Literal></>} · <Time iso={first.time} show="day" />
+      {first.client && (
+        <>
+          {' '}
+          in <Literal>{first.client}</Literal>
+        </>
+      )}{' '}
+      · <Time iso={first.time} show="day" />
     </>
   );
   const denied = calls.filter(({ decision }) => decision === 'denied').length;
   const earlier = data?.nextCursor && (
-    <Button size="small" component={LinkBase} to={withQuery('/calls/session', { id, cursor: data.nextCursor })}>
+    <LinkButton size="small" to={withQuery('/calls/session', { id, cursor: data.nextCursor })}>
       Earlier calls
-    </Button>
+    </LinkButton>
   );
   const asList = (
-    <Button variant="outlined" component={LinkBase} to={callsPath({ session: id })}>
+    <LinkButton variant="outlined" to={callsPath({ session: id })}>
       Filter or export
-    </Button>
+    </LinkButton>
   );
   return (
-    <Page title="Session" parent={{ label: 'Calls', to: '/calls' }} summary={summary} action={first && asList}>
+    <Page
+      title="Session"
+      parent={{ label: 'Calls', to: '/calls' }}
+      summary={summary}
+      action={first && asList}
+    >
       <LoadState error={error} isPending={isPending} />
       {first && (
-        <Section title={`${countOf(calls.length, 'call')}${denied > 0 ? `, ${denied} denied` : ''}`} action={earlier}>
+        <Section
+          title={`${countOf(calls.length, 'call')}${denied > 0 ? `, ${denied} denied` : ''}`}
+          action={earlier}
+        >
           <Timeline>
             {calls.map((call, index) => (
               <CallStep key={call.id} call={call} previous={calls[index - 1]} />
@@ -89,7 +110,9 @@ export function SessionPage(): ReactElement {
         </Section>
       )}
       {!first && !isPending && !error && (
-        <EmptyState title="No calls are on record for this session">The link may be cut short, or its calls may have expired.</EmptyState>
+        <EmptyState title="No calls are on record for this session">
+          The link may be cut short, or its calls may have expired.
+        </EmptyState>
       )}
     </Page>
   );

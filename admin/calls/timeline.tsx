@@ -22,7 +22,14 @@ export function Step({ tone, children }: { tone: Status['tone']; children: React
         pb: 2.5,
         overflowWrap: 'anywhere',
         '&::before, &::after': { content: '""', position: 'absolute' },
-        '&::before': { top: 5, left: 0, width: 11, height: 11, borderRadius: '50%', bgcolor: tone === 'neutral' ? 'text.disabled' : `${tone}.main` },
+        '&::before': {
+          top: 5,
+          left: 0,
+          width: 11,
+          height: 11,
+          borderRadius: '50%',
+          bgcolor: tone === 'neutral' ? 'text.disabled' : `${tone}.main`,
+        },
         '&::after': { top: 21, bottom: 0, left: 5, width: '1px', bgcolor: 'divider' },
         '&:last-child': { pb: 0, '&::after': { display: 'none' } },
       }}

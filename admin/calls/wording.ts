@@ -64,7 +64,11 @@ function isKnown(reason: string): reason is RefusalReason {
 }
 
 /** Why it was denied, or who let it through. A code that another version recorded shows as it is. */
-export function groundsOf({ reason, confirmedBy = null, approvedBy = [] }: Pick<CallRecord, 'reason'> & Partial<CallRecord>): string | null {
+export function groundsOf({
+  reason,
+  confirmedBy = null,
+  approvedBy = [],
+}: Pick<CallRecord, 'reason'> & Partial<CallRecord>): string | null {
   if (reason !== null) return isKnown(reason) ? REASONS[reason] : reason;
   if (approvedBy.length > 0) return `Approved by ${approvedBy.join(', ')}`;
   return confirmedBy === null ? null : `Confirmed by ${confirmedBy}`;
@@ -86,6 +90,8 @@ export function previewOf({ argumentsText }: Pick<CallRecord, 'argumentsText'>):
   // Whole strings are matched, so that nothing inside a value is taken for a key.
   const plain = bare
     .slice(0, PREVIEW_LENGTH)
-    .replace(/"((?:[^"\\]|\\.)*)"(:?)|,/g, (whole, text?: string, colon?: string) => (colon ? `${text}: ` : whole === ',' ? ', ' : whole));
+    .replace(/"((?:[^"\\]|\\.)*)"(:?)|,/g, (whole, text?: string, colon?: string) =>
+      colon ? `${text}: ` : whole === ',' ? ', ' : whole,
+    );
   return bare.length > PREVIEW_LENGTH ? `${plain}…` : plain;
 }

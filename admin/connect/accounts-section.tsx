@@ -1,7 +1,12 @@
 import { Alert, Button } from '@mui/material';
 import type { ReactElement } from 'react';
 import { useLocation } from 'react-admin';
-import type { ConnectionStart, ConnectionState, OAuthMode, OwnConnection } from '../../core/model/connections.js';
+import type {
+  ConnectionStart,
+  ConnectionState,
+  OAuthMode,
+  OwnConnection,
+} from '../../core/model/connections.js';
 import { request } from '../api/request.js';
 import { useRead } from '../api/use-read.js';
 import { useSend } from '../api/use-send.js';
@@ -44,11 +49,21 @@ export function AccountsSection(): ReactElement {
     const verb = state === 'none' ? 'Connect' : 'Reconnect';
     const actions = mayChange && (
       <>
-        <Button size="small" variant={server === wanted ? 'contained' : 'text'} aria-label={`${verb} ${server}`} disabled={start.isPending} onClick={() => start.send(server)}>
+        <Button
+          size="small"
+          variant={server === wanted ? 'contained' : 'text'}
+          aria-label={`${verb} ${server}`}
+          disabled={start.isPending}
+          onClick={() => start.send(server)}
+        >
           {verb}
         </Button>
         {state !== 'none' && (
-          <DangerButton verb="Disconnect" what={server} act={() => request('DELETE', `connections/${server}`)}>
+          <DangerButton
+            verb="Disconnect"
+            what={server}
+            act={() => request('DELETE', `connections/${server}`)}
+          >
             {mode === 'per-user' ? 'Your' : 'Everyone’s'} calls to it are refused until it is connected again.
           </DangerButton>
         )}
@@ -57,7 +72,12 @@ export function AccountsSection(): ReactElement {
     return (
       <Row key={server} title={server} chips={<StatusChip {...STATES[state]} />} actions={actions}>
         {MODES[mode]}
-        {connectedAt && <> · connected <RelativeTime iso={connectedAt} /></>}
+        {connectedAt && (
+          <>
+            {' '}
+            · connected <RelativeTime iso={connectedAt} />
+          </>
+        )}
         {scopes.length > 0 && ` · may use ${revealHidden(scopes.join(', '))}`}
       </Row>
     );
@@ -65,9 +85,13 @@ export function AccountsSection(): ReactElement {
 
   return (
     <Section title="Accounts at other services">
-      {done && <Alert severity="success">{done.server} is connected. Go back to your client, and try again.</Alert>}
+      {done && (
+        <Alert severity="success">{done.server} is connected. Go back to your client, and try again.</Alert>
+      )}
       {start.error && <Alert severity="error">{start.error.message}</Alert>}
-      <Rows items={data.toSorted((a, b) => Number(b.server === wanted) - Number(a.server === wanted))}>{rowOf}</Rows>
+      <Rows items={data.toSorted((a, b) => Number(b.server === wanted) - Number(a.server === wanted))}>
+        {rowOf}
+      </Rows>
     </Section>
   );
 }

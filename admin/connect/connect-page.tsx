@@ -10,7 +10,10 @@ import { SetupSection } from './setup-section.js';
 
 export function ConnectPage(): ReactElement {
   return (
-    <Page title="Connect" summary="Point your MCP client at this gateway, and see what it has done in your name.">
+    <Page
+      title="Connect"
+      summary="Point your MCP client at this gateway, and see what it has done in your name."
+    >
       <AccountsSection />
       <WaitingSection />
       <SetupSection />

@@ -1,13 +1,14 @@
-import { Button, Stack, Typography } from '@mui/material';
-import { useState, type ReactElement } from 'react';
-import { LinkBase, useGetIdentity } from 'react-admin';
+import { Typography } from '@mui/material';
+import type { ReactElement } from 'react';
+import { useGetIdentity } from 'react-admin';
 import type { OwnCall, OwnCallPage } from '../../core/model/calls.js';
 import type { Approval } from '../../core/model/consent.js';
-import { withQuery } from '../api/request.js';
 import { useRead } from '../api/use-read.js';
 import { awaitedBy } from '../approvals/wording.js';
+import { usePages } from '../audit/use-pages.js';
 import { DECISIONS, groundsOf, OUTCOMES, subjectOf } from '../calls/wording.js';
 import { revealHidden } from '../components/hidden-characters.js';
+import { LinkButton } from '../components/link-button.js';
 import { Literal } from '../components/literal.js';
 import { LoadState } from '../components/load-state.js';
 import { RelativeTime } from '../components/relative-time.js';
@@ -40,12 +41,17 @@ export function WaitingSection(): ReactElement | null {
             key={approval.id}
             title={titleOf(approval)}
             actions={
-              <Button size="small" variant={approval.mayGrant ? 'contained' : 'text'} component={LinkBase} to={`/approvals/${approval.id}`} sx={{ mx: 0.625 }}>
+              <LinkButton
+                size="small"
+                variant={approval.mayGrant ? 'contained' : 'text'}
+                to={`/approvals/${approval.id}`}
+              >
                 {approval.mayGrant ? 'Review' : 'Open'}
-              </Button>
+              </LinkButton>
             }
           >
-            Waits for {approval.mayGrant ? 'your confirmation' : revealHidden(awaitedBy(approval))} · expires <RelativeTime iso={approval.expiresAt} />
+            Waits for {approval.mayGrant ? 'your confirmation' : revealHidden(awaitedBy(approval))} · expires{' '}
+            <RelativeTime iso={approval.expiresAt} />
           </Row>
         )}
       </Rows>
@@ -71,25 +77,20 @@ function callRow(call: OwnCall): ReactElement {
 }
 
 export function OwnCallsSection(): ReactElement {
-  const [cursors, setCursors] = useState<string[]>([]);
-  const path = withQuery('me/calls', { limit: CALLS_PER_PAGE, cursor: cursors.at(-1) });
-  const { data, error, isPending } = useRead<OwnCallPage>(path, { live: cursors.length === 0, keep: true });
-  const older = data?.nextCursor;
-  const paging = (cursors.length > 0 || older) && (
-    <Stack direction="row">
-      <Button size="small" disabled={cursors.length === 0} onClick={() => setCursors(cursors.slice(0, -1))}>
-        Newer
-      </Button>
-      <Button size="small" disabled={!older || older === cursors.at(-1)} onClick={() => older && setCursors([...cursors, older])}>
-        Older
-      </Button>
-    </Stack>
+  const { data, error, isPending, paging } = usePages<OwnCallPage>('me/calls', { limit: CALLS_PER_PAGE });
+  const empty = (
+    <Typography color="textSecondary">
+      None yet. Once your client is set up, its first call shows here.
+    </Typography>
   );
-  const empty = <Typography color="textSecondary">None yet. Once your client is set up, its first call shows here.</Typography>;
   return (
     <Section title="Your calls" action={paging}>
       <LoadState error={error} isPending={isPending} />
-      {data && <Rows items={data.calls} empty={empty}>{callRow}</Rows>}
+      {data && (
+        <Rows items={data.calls} empty={empty}>
+          {callRow}
+        </Rows>
+      )}
     </Section>
   );
 }

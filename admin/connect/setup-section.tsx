@@ -1,4 +1,4 @@
-import { Alert, Box, Button, Checkbox, FormControlLabel, Stack, Typography } from '@mui/material';
+import { Alert, Box, Button, Stack, Typography } from '@mui/material';
 import { useState, type ReactElement } from 'react';
 import type { IssuedToken } from '../../core/model/api.js';
 import type { ClientSnippet, ConnectSnippets } from '../../core/model/client-configs.js';
@@ -6,6 +6,7 @@ import type { ListCost, UsableToolset } from '../../core/model/toolsets.js';
 import { request, withQuery } from '../api/request.js';
 import { useRead } from '../api/use-read.js';
 import { useSend } from '../api/use-send.js';
+import { CheckField } from '../components/check-field.js';
 import { SelectField } from '../components/choice-fields.js';
 import { CodeBlock } from '../components/code-block.js';
 import { CopyButton } from '../components/copy-button.js';
@@ -20,7 +21,13 @@ const PROOFS = { token: 'With a token', oauth: 'By signing in through the browse
 
 const pathOf = ({ name }: UsableToolset): string => `/toolsets/${name}/mcp`;
 
-function Snippet({ snippet: { title, files, notes }, text }: { snippet: ClientSnippet; text: string }): ReactElement {
+function Snippet({
+  snippet: { title, files, notes },
+  text,
+}: {
+  snippet: ClientSnippet;
+  text: string;
+}): ReactElement {
   return (
     <>
       <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between', mb: -1 }}>
@@ -28,7 +35,12 @@ function Snippet({ snippet: { title, files, notes }, text }: { snippet: ClientSn
         <CopyButton text={text} what="the settings" />
       </Stack>
       <CodeBlock>{text}</CodeBlock>
-      <Typography component="div" variant="body2" color="textSecondary" sx={{ display: 'grid', gap: 0.5, overflowWrap: 'anywhere' }}>
+      <Typography
+        component="div"
+        variant="body2"
+        color="textSecondary"
+        sx={{ display: 'grid', gap: 0.5, overflowWrap: 'anywhere' }}
+      >
         {files.map(({ system, path }) => (
           <div key={system + path}>
             {system}: <Literal>{path}</Literal>
@@ -54,31 +66,72 @@ export function SetupSection(): ReactElement {
   const compactByDefault = toolset?.compact ?? false;
   const isCompact = wantsCompact ?? compactByDefault;
   const mode = isCompact === compactByDefault ? undefined : isCompact ? 'compact' : 'full';
-  const { data, error, isPending } = useRead<ConnectSnippets>(withQuery('connect', { path: withQuery(path, { mode }), auth }), { keep: true });
+  const { data, error, isPending } = useRead<ConnectSnippets>(
+    withQuery('connect', { path: withQuery(path, { mode }), auth }),
+    { keep: true },
+  );
   const snippet = data?.snippets.find((each) => each.client === client) ?? data?.snippets[0];
   const issue = useSend(() => request<IssuedToken>('POST', 'account/tokens', { name: snippet?.title }));
   const token = issue.data?.token;
 
-  const endpoints = Object.fromEntries([[EVERYTHING, 'Every tool that you may use'], ...toolsets.map((each) => [pathOf(each), `The toolset ${each.name}`])]);
+  const endpoints = Object.fromEntries([
+    [EVERYTHING, 'Every tool that you may use'],
+    ...toolsets.map((each) => [pathOf(each), `The toolset ${each.name}`]),
+  ]);
   return (
     <Section title="Set up your client">
       <LoadState error={error} isPending={isPending} />
       {data && snippet && (
         <Columns>
           <Stack sx={{ gap: 2.5 }}>
-            <SelectField name="client" label="Your client" choices={Object.fromEntries(data.snippets.map((each) => [each.client, each.title]))} value={snippet.client} onChange={setClient} />
-            <SelectField name="path" label="What it gets" choices={endpoints} value={path} onChange={setPath} helperText={cost && `${toolset?.summary ? `${toolset.summary} · ` : ''}${countOf(cost.tools, 'tool')}, about ${countOf(isCompact ? cost.compactTokens : cost.fullTokens, 'token')} in each request`} />
+            <SelectField
+              name="client"
+              label="Your client"
+              choices={Object.fromEntries(data.snippets.map((each) => [each.client, each.title]))}
+              value={snippet.client}
+              onChange={setClient}
+            />
+            <SelectField
+              name="path"
+              label="What it gets"
+              choices={endpoints}
+              value={path}
+              onChange={setPath}
+              helperText={
+                cost &&
+                `${toolset?.summary ? `${toolset.summary} · ` : ''}${countOf(cost.tools, 'tool')}, about ${countOf(isCompact ? cost.compactTokens : cost.fullTokens, 'token')} in each request`
+              }
+            />
             {cost && (cost.savedTokens > 0 || isCompact) && (
-              <FormControlLabel label="Compact: the model searches for tools, and is not sent them all" control={<Checkbox size="small" checked={isCompact} onChange={(_event, isOn) => setCompact(isOn)} />} sx={{ mt: -1 }} />
+              <CheckField
+                label="Compact: the model searches for tools, and is not sent them all"
+                value={isCompact}
+                onChange={setCompact}
+              />
             )}
-            <SelectField name="auth" label="How it proves who you are" choices={PROOFS} value={auth} onChange={setAuth} />
+            <SelectField
+              name="auth"
+              label="How it proves who you are"
+              choices={PROOFS}
+              value={auth}
+              onChange={setAuth}
+            />
             {auth === 'token' && !token && (
-              <Button variant="contained" disabled={issue.isPending} onClick={() => issue.send()} sx={{ alignSelf: 'flex-start' }}>
+              <Button
+                variant="contained"
+                disabled={issue.isPending}
+                onClick={() => issue.send()}
+                sx={{ alignSelf: 'flex-start' }}
+              >
                 Make a token and fill it in
               </Button>
             )}
             {issue.error && <Alert severity="error">{issue.error.message}</Alert>}
-            {auth === 'token' && token && <Alert severity="success">Your new token is in the settings. Copy them now, as it is never shown again.</Alert>}
+            {auth === 'token' && token && (
+              <Alert severity="success">
+                Your new token is in the settings. Copy them now, as it is never shown again.
+              </Alert>
+            )}
             <Box>
               <Typography variant="body2" color="textSecondary">
                 Any other client takes this address
@@ -87,7 +140,14 @@ export function SetupSection(): ReactElement {
             </Box>
           </Stack>
           <Stack sx={{ gap: 2 }}>
-            <Snippet snippet={snippet} text={token && data.tokenPlaceholder ? snippet.text.replaceAll(data.tokenPlaceholder, token) : snippet.text} />
+            <Snippet
+              snippet={snippet}
+              text={
+                token && data.tokenPlaceholder
+                  ? snippet.text.replaceAll(data.tokenPlaceholder, token)
+                  : snippet.text
+              }
+            />
           </Stack>
         </Columns>
       )}

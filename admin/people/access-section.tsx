@@ -1,9 +1,10 @@
-import { Alert, Button, Checkbox, FormControlLabel, Typography } from '@mui/material';
+import { Alert, Button, Typography } from '@mui/material';
 import { useState, type ReactElement } from 'react';
 import { useRefresh } from 'react-admin';
 import type { UserRecord, UserSettings } from '../../core/model/identity.js';
 import { request } from '../api/request.js';
 import { useSend } from '../api/use-send.js';
+import { CheckField } from '../components/check-field.js';
 import { Fact, Facts } from '../components/facts.js';
 import { Form } from '../components/form.js';
 import { revealHidden } from '../components/hidden-characters.js';
@@ -35,21 +36,44 @@ function AccessForm({ user }: { user: UserRecord }): ReactElement {
       <Button type="submit" variant="contained" disabled={draft === null || isPending}>
         {isOvertaken ? 'Save mine instead' : 'Save'}
       </Button>
-      {draft && <Button onClick={() => { setDraft(null); reset(); }}>Undo my changes</Button>}
+      {draft && (
+        <Button
+          onClick={() => {
+            setDraft(null);
+            reset();
+          }}
+        >
+          Undo my changes
+        </Button>
+      )}
     </>
   );
   return (
-    <Form onSubmit={send} error={error} onConflict={isOvertaken ? undefined : () => { refresh(); reset(); }} actions={actions}>
+    <Form
+      onSubmit={send}
+      error={error}
+      onConflict={
+        isOvertaken
+          ? undefined
+          : () => {
+              refresh();
+              reset();
+            }
+      }
+      actions={actions}
+    >
       <AccessFields value={values} onChange={(access) => setDraft({ ...values, ...access })} />
       {!user.builtIn && (
-        <FormControlLabel
+        <CheckField
           label="Disabled: cannot sign in, and no token of theirs works"
-          control={<Checkbox size="small" checked={values.disabled} onChange={(_event, isOn) => setDraft({ ...values, disabled: isOn })} />}
+          value={values.disabled}
+          onChange={(isOn) => setDraft({ ...values, disabled: isOn })}
         />
       )}
       {isOvertaken && (
         <Alert severity="warning">
-          Someone has changed this user since you started. Groups are now: {listOf(groups)}. Roles: {listOf(roles)}.{disabled && ' The user is disabled.'}
+          Someone has changed this user since you started. Groups are now: {listOf(groups)}. Roles:{' '}
+          {listOf(roles)}.{disabled && ' The user is disabled.'}
         </Alert>
       )}
       {isSaved && draft === null && <Alert severity="success">Saved. It applies at once.</Alert>}
@@ -59,11 +83,20 @@ function AccessForm({ user }: { user: UserRecord }): ReactElement {
 
 export function AccessSection({ user, mayEdit }: { user: UserRecord; mayEdit: boolean }): ReactElement {
   const { effective, groups, roles, state } = user;
-  const mapped = [...effective.groups.filter((group) => !groups.includes(group)), ...effective.roles.filter((role) => !roles.includes(role))];
+  const mapped = [
+    ...effective.groups.filter((group) => !groups.includes(group)),
+    ...effective.roles.filter((role) => !roles.includes(role)),
+  ];
   return (
     <Section title="Access">
-      {state === 'unmapped' && <Alert severity="warning">This person has signed in from outside, and can do nothing until they are in a group.</Alert>}
-      {mapped.length > 0 && <Typography color="textSecondary">Group mappings add: {listOf(mapped)}.</Typography>}
+      {state === 'unmapped' && (
+        <Alert severity="warning">
+          This person has signed in from outside, and can do nothing until they are in a group.
+        </Alert>
+      )}
+      {mapped.length > 0 && (
+        <Typography color="textSecondary">Group mappings add: {listOf(mapped)}.</Typography>
+      )}
       {mayEdit ? (
         <AccessForm user={user} />
       ) : (

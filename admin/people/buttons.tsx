@@ -38,7 +38,15 @@ export function DangerButton({ verb, what, act, children }: Props): ReactElement
         {verb}
       </Button>
       {isAsking && (
-        <ConfirmDialog title={`${name}?`} verb={verb} danger onConfirm={send} onClose={close} isPending={isPending} error={error}>
+        <ConfirmDialog
+          title={`${name}?`}
+          verb={verb}
+          danger
+          onConfirm={send}
+          onClose={close}
+          isPending={isPending}
+          error={error}
+        >
           <Typography>{children}</Typography>
         </ConfirmDialog>
       )}

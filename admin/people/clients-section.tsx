@@ -15,16 +15,26 @@ export function ClientsSection({ whose }: { whose: Whose }): ReactElement {
   if (data.length === 0) return <LoadState error={error} />;
   return (
     <Section title="Clients that signed in">
-      <Rows items={data} search={{ label: 'Find a client', textOf: ({ user, client }) => `${user} ${client}` }}>
+      <Rows
+        items={data}
+        search={{ label: 'Find a client', textOf: ({ user, client }) => `${user} ${client}` }}
+      >
         {(grant) => (
           <Row
             key={grant.id}
-            title={<>{whose === 'everyone' && `${revealHidden(grant.user)} · `}<Literal>{grant.client}</Literal></>}
-            actions={mayChange && (
-              <DangerButton verb="Revoke" what={grant.client} act={() => revoke(grant.id)}>
-                It is cut off at once, and must ask again to come back.
-              </DangerButton>
-            )}
+            title={
+              <>
+                {whose === 'everyone' && `${revealHidden(grant.user)} · `}
+                <Literal>{grant.client}</Literal>
+              </>
+            }
+            actions={
+              mayChange && (
+                <DangerButton verb="Revoke" what={grant.client} act={() => revoke(grant.id)}>
+                  It is cut off at once, and must ask again to come back.
+                </DangerButton>
+              )
+            }
           >
             It gave itself that name, and may use <Literal>{grant.endpoint}</Literal>
             <CredentialDates {...grant} />

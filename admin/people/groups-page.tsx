@@ -27,7 +27,11 @@ export function GroupsPage(): ReactElement {
         <Section title="Groups">
           <Rows items={groups} empty={empty} search={{ label: 'Find a group', textOf: ({ name }) => name }}>
             {({ name, members }) => (
-              <Row key={name} title={revealHidden(name)} chips={<StatusChip label={countOf(members.length, 'member')} tone="neutral" />}>
+              <Row
+                key={name}
+                title={revealHidden(name)}
+                chips={<StatusChip label={countOf(members.length, 'member')} tone="neutral" />}
+              >
                 <Members users={users.filter(({ effective }) => effective.groups.includes(name))} />
               </Row>
             )}

@@ -7,6 +7,11 @@ export const people: Area = {
   label: 'People',
   icon: PeopleIcon,
   audience: READERS,
-  pages: { 
-'': page(() => import('./user-list.js'), 'UserList'), 'users/:id': page(() => import('./user-page.js'), 'UserPage'), groups: page(() => import('./groups-page.js'), 'GroupsPage'), roles: page(() => import('./roles-page.js'), 'RolesPage'), tokens: page(() => import('./tokens-page.js'), 'TokensPage') },
+  pages: {
+    '': page(() => import('./user-list.js'), 'UserList'),
+    'users/:id': page(() => import('./user-page.js'), 'UserPage'),
+    groups: page(() => import('./groups-page.js'), 'GroupsPage'),
+    roles: page(() => import('./roles-page.js'), 'RolesPage'),
+    tokens: page(() => import('./tokens-page.js'), 'TokensPage'),
+  },
 };

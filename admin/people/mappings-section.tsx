@@ -18,15 +18,44 @@ import { AccessFields, NO_ACCESS } from './access-fields.js';
 import { AddButton, DangerButton } from './buttons.js';
 
 /** `providers` are labels by name. */
-function MappingDialog({ providers, onClose }: { providers: Record<string, string>; onClose: () => void }): ReactElement {
+function MappingDialog({
+  providers,
+  onClose,
+}: {
+  providers: Record<string, string>;
+  onClose: () => void;
+}): ReactElement {
   const [provider, setProvider] = useState(Object.keys(providers)[0] ?? '');
   const [claim, setClaim] = useState('');
   const [access, setAccess] = useState(NO_ACCESS);
-  const { send, isPending, error } = useSend(() => request('POST', 'group-mappings', { provider, claim: claim.trim(), ...access }), onClose);
+  const { send, isPending, error } = useSend(
+    () => request('POST', 'group-mappings', { provider, claim: claim.trim(), ...access }),
+    onClose,
+  );
   return (
-    <ConfirmDialog title="Map a group" verb="Add" onConfirm={send} onClose={onClose} isPending={isPending} error={error}>
-      <SelectField name="provider" label="Identity provider" choices={providers} value={provider} onChange={setProvider} />
-      <Field code autoFocus name="claim" label="Its name or ID for the group" value={claim} onChange={setClaim} />
+    <ConfirmDialog
+      title="Map a group"
+      verb="Add"
+      onConfirm={send}
+      onClose={onClose}
+      isPending={isPending}
+      error={error}
+    >
+      <SelectField
+        name="provider"
+        label="Identity provider"
+        choices={providers}
+        value={provider}
+        onChange={setProvider}
+      />
+      <Field
+        code
+        autoFocus
+        name="claim"
+        label="Its name or ID for the group"
+        value={claim}
+        onChange={setClaim}
+      />
       <Typography variant="h3">Its members get</Typography>
       <AccessFields value={access} onChange={setAccess} />
     </ConfirmDialog>
@@ -42,12 +71,25 @@ export function MappingsSection(): ReactElement {
 
   function rowOf({ id, provider, claim, groups, roles, managedBy }: GroupMapping): ReactElement {
     const actions = isAdmin && managedBy === 'api' && (
-      <DangerButton verb="Remove" what={`the mapping of ${claim}`} act={() => request('DELETE', `group-mappings/${id}`)}>
+      <DangerButton
+        verb="Remove"
+        what={`the mapping of ${claim}`}
+        act={() => request('DELETE', `group-mappings/${id}`)}
+      >
         Its members lose what it gave them, at once.
       </DangerButton>
     );
     return (
-      <Row key={id} title={<><Literal>{claim}</Literal> at {providers[provider] ?? provider}</>} chips={managedBy === 'config' && <StatusChip label="Managed in the config file" tone="neutral" />} actions={actions}>
+      <Row
+        key={id}
+        title={
+          <>
+            <Literal>{claim}</Literal> at {providers[provider] ?? provider}
+          </>
+        }
+        chips={managedBy === 'config' && <StatusChip label="Managed in the config file" tone="neutral" />}
+        actions={actions}
+      >
         Its members join {revealHidden(groups.join(', '))}
         {roles.length > 0 && `, and become ${roles.join(' and ')}`}.
       </Row>
@@ -62,9 +104,18 @@ export function MappingsSection(): ReactElement {
     </Typography>
   );
   return (
-    <Section title="Groups of identity providers" action={isAdmin && known.length > 0 && <AddButton onClick={() => setAdding(true)}>Map a group</AddButton>}>
+    <Section
+      title="Groups of identity providers"
+      action={
+        isAdmin && known.length > 0 && <AddButton onClick={() => setAdding(true)}>Map a group</AddButton>
+      }
+    >
       <LoadState error={error} />
-      {mappings && <Rows items={mappings} empty={empty}>{rowOf}</Rows>}
+      {mappings && (
+        <Rows items={mappings} empty={empty}>
+          {rowOf}
+        </Rows>
+      )}
       {isAdding && <MappingDialog providers={providers} onClose={() => setAdding(false)} />}
     </Section>
   );

@@ -23,13 +23,19 @@ export function RolesPage(): ReactElement {
     if (role === 'user') {
       return (
         <Row key={role} title="Everyone">
-          Calls what the policy allows, confirms their own calls, and sees only their own tokens, calls and connections.
+          Calls what the policy allows, confirms their own calls, and sees only their own tokens, calls and
+          connections.
         </Row>
       );
     }
-    const holders = users?.filter(({ effective, state }) => state === 'active' && effective.roles.includes(role)) ?? [];
+    const holders =
+      users?.filter(({ effective, state }) => state === 'active' && effective.roles.includes(role)) ?? [];
     return (
-      <Row key={role} title={ROLES[role]} chips={<StatusChip label={countOf(holders.length, 'user')} tone="neutral" />}>
+      <Row
+        key={role}
+        title={ROLES[role]}
+        chips={<StatusChip label={countOf(holders.length, 'user')} tone="neutral" />}
+      >
         {POWERS[role]}
         <Members users={holders} />
       </Row>

@@ -4,7 +4,15 @@ import { CopyButton } from '../components/copy-button.js';
 import { Literal } from '../components/literal.js';
 
 /** A credential that was just made. `what` ends the name of the button that copies it. */
-export function ShownOnce({ text, what, children }: { text: string; what: string; children: ReactNode }): ReactElement {
+export function ShownOnce({
+  text,
+  what,
+  children,
+}: {
+  text: string;
+  what: string;
+  children: ReactNode;
+}): ReactElement {
   return (
     <Alert severity="success">
       <Typography>{children}</Typography>

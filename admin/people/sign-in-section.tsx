@@ -23,8 +23,24 @@ function PasswordDialog({ user, onClose }: { user: UserRecord; onClose: () => vo
   const [password, type] = useState('');
   const { send, isPending, error } = useSend(() => setPassword(user, password), onClose);
   return (
-    <ConfirmDialog title={`Set a password for ${revealHidden(user.name)}`} verb="Set" onConfirm={send} onClose={onClose} isPending={isPending} error={error}>
-      <Field autoFocus type="password" autoComplete="new-password" name="password" label="Password" helperText="At least 12 characters. It lifts a lock-out, and signs the user out elsewhere." value={password} onChange={type} />
+    <ConfirmDialog
+      title={`Set a password for ${revealHidden(user.name)}`}
+      verb="Set"
+      onConfirm={send}
+      onClose={onClose}
+      isPending={isPending}
+      error={error}
+    >
+      <Field
+        autoFocus
+        type="password"
+        autoComplete="new-password"
+        name="password"
+        label="Password"
+        helperText="At least 12 characters. It lifts a lock-out, and signs the user out elsewhere."
+        value={password}
+        onChange={type}
+      />
     </ConfirmDialog>
   );
 }
@@ -62,9 +78,19 @@ export function SignInSection({ user, mayEdit }: { user: UserRecord; mayEdit: bo
   return (
     <Section title="Sign-in">
       <Facts>
-        <Fact label="Signs in with">{outside ? <Literal>{outside.issuer}</Literal> : hasPassword ? 'A password, or a link' : 'A link. No password is set.'}</Fact>
+        <Fact label="Signs in with">
+          {outside ? (
+            <Literal>{outside.issuer}</Literal>
+          ) : hasPassword ? (
+            'A password, or a link'
+          ) : (
+            'A link. No password is set.'
+          )}
+        </Fact>
         <Fact label="Known there as">{outside && <Literal>{outside.email ?? outside.subject}</Literal>}</Fact>
-        <Fact label="Groups there">{outside && (revealHidden(outside.claimedGroups.join(', ')) || 'None')}</Fact>
+        <Fact label="Groups there">
+          {outside && (revealHidden(outside.claimedGroups.join(', ')) || 'None')}
+        </Fact>
         <Fact label="Last sign-in">{lastSignInAt ? <RelativeTime iso={lastSignInAt} /> : 'Never'}</Fact>
         <Fact label="Added">
           <Time iso={createdAt} show="day" />

@@ -9,8 +9,17 @@ import type { Whose } from './use-credentials.js';
 import { useNames } from './use-names.js';
 
 const DAY_MS = 86_400_000;
-const KINDS: Record<TokenKind, string> = { mcp: 'An MCP client, to call tools', api: 'A script, to use the admin API' };
-const LIFETIMES: Record<string, string> = { 7: 'In 7 days', 30: 'In 30 days', 90: 'In 90 days', 365: 'In a year', never: 'Never' };
+const KINDS: Record<TokenKind, string> = {
+  mcp: 'An MCP client, to call tools',
+  api: 'A script, to use the admin API',
+};
+const LIFETIMES: Record<string, string> = {
+  7: 'In 7 days',
+  30: 'In 30 days',
+  90: 'In 90 days',
+  365: 'In a year',
+  never: 'Never',
+};
 
 interface Props {
   readonly whose: Whose;
@@ -41,14 +50,41 @@ export function TokenDialog({ whose, onIssued, onClose }: Props): ReactElement {
     },
   );
   return (
-    <ConfirmDialog title="Create a token" verb="Create" onConfirm={send} onClose={onClose} isPending={isPending} error={error}>
+    <ConfirmDialog
+      title="Create a token"
+      verb="Create"
+      onConfirm={send}
+      onClose={onClose}
+      isPending={isPending}
+      error={error}
+    >
       {whose === 'everyone' && (
-        <SelectField name="user" label="User" choices={Object.fromEntries(users.map((each) => [each, each]))} value={user} onChange={setUser} />
+        <SelectField
+          name="user"
+          label="User"
+          choices={Object.fromEntries(users.map((each) => [each, each]))}
+          value={user}
+          onChange={setUser}
+        />
       )}
-      <Field autoFocus={whose !== 'everyone'} name="name" label="Name (optional)" placeholder="Work laptop" value={name} onChange={setName} />
+      <Field
+        autoFocus={whose !== 'everyone'}
+        name="name"
+        label="Name (optional)"
+        placeholder="Work laptop"
+        value={name}
+        onChange={setName}
+      />
       <SelectField name="kind" label="It is for" choices={KINDS} value={kind} onChange={setKind} />
       {kind === 'mcp' && (
-        <NamesField name="servers" label="Only these servers (optional)" helperText="With none, it reaches all that policy allows." suggestions={serverNames} value={servers} onChange={setServers} />
+        <NamesField
+          name="servers"
+          label="Only these servers (optional)"
+          helperText="With none, it reaches all that policy allows."
+          suggestions={serverNames}
+          value={servers}
+          onChange={setServers}
+        />
       )}
       <SelectField name="expiresAt" label="Expires" choices={LIFETIMES} value={days} onChange={setDays} />
     </ConfirmDialog>

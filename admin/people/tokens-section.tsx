@@ -31,7 +31,13 @@ export function TokensSection({ whose }: { whose: Whose }): ReactElement {
       <Row
         key={id}
         title={revealHidden(whose === 'everyone' ? `${user} · ${nameOf(token)}` : nameOf(token))}
-        chips={kind === 'api' ? <StatusChip label="Admin API" tone="info" /> : <StatusChip label="MCP" tone="neutral" />}
+        chips={
+          kind === 'api' ? (
+            <StatusChip label="Admin API" tone="info" />
+          ) : (
+            <StatusChip label="MCP" tone="neutral" />
+          )
+        }
         actions={actions}
       >
         {servers && `Reaches only ${servers.join(', ')}`}
@@ -40,9 +46,14 @@ export function TokensSection({ whose }: { whose: Whose }): ReactElement {
     );
   }
 
-  const empty = <Typography color="textSecondary">None yet. A client that cannot sign in by itself needs one.</Typography>;
+  const empty = (
+    <Typography color="textSecondary">None yet. A client that cannot sign in by itself needs one.</Typography>
+  );
   return (
-    <Section title={whose === 'own' ? 'Your tokens' : 'Tokens'} action={mayChange && <AddButton onClick={() => setCreating(true)}>Create a token</AddButton>}>
+    <Section
+      title={whose === 'own' ? 'Your tokens' : 'Tokens'}
+      action={mayChange && <AddButton onClick={() => setCreating(true)}>Create a token</AddButton>}
+    >
       {issued && data?.some(({ id }) => id === issued.id) && (
         <ShownOnce text={issued.token} what="the token">
           Copy it now. It is never shown again.
@@ -50,7 +61,11 @@ export function TokensSection({ whose }: { whose: Whose }): ReactElement {
       )}
       <LoadState error={error} isPending={isPending} />
       {data && (
-        <Rows items={data.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt))} empty={empty} search={{ label: 'Find a token', textOf: (token) => `${token.user} ${nameOf(token)} ${token.id}` }}>
+        <Rows
+          items={data.toSorted((a, b) => b.createdAt.localeCompare(a.createdAt))}
+          empty={empty}
+          search={{ label: 'Find a token', textOf: (token) => `${token.user} ${nameOf(token)} ${token.id}` }}
+        >
           {rowOf}
         </Rows>
       )}

@@ -29,8 +29,22 @@ function NewUserDialog({ onClose }: { onClose: () => void }): ReactElement {
     (user) => navigate(userPath(user)),
   );
   return (
-    <ConfirmDialog title="Add a user" verb="Add" onConfirm={send} onClose={onClose} isPending={isPending} error={error}>
-      <Field autoFocus name="name" label="Name" helperText="It cannot be changed later, since the record uses it." value={name} onChange={setName} />
+    <ConfirmDialog
+      title="Add a user"
+      verb="Add"
+      onConfirm={send}
+      onClose={onClose}
+      isPending={isPending}
+      error={error}
+    >
+      <Field
+        autoFocus
+        name="name"
+        label="Name"
+        helperText="It cannot be changed later, since the record uses it."
+        value={name}
+        onChange={setName}
+      />
       <AccessFields value={access} onChange={setAccess} />
     </ConfirmDialog>
   );
@@ -50,7 +64,12 @@ function rowOf(user: UserRecord): ReactElement {
     <Row key={id} title={<RowLink to={userPath(user)}>{revealHidden(name)}</RowLink>} chips={chips}>
       {effective.groups.length > 0 ? `In ${revealHidden(effective.groups.join(', '))}` : 'In no group'}
       {outside?.email && ` · ${revealHidden(outside.email)}`}
-      {lastSignInAt && <> · signed in <RelativeTime iso={lastSignInAt} /></>}
+      {lastSignInAt && (
+        <>
+          {' '}
+          · signed in <RelativeTime iso={lastSignInAt} />
+        </>
+      )}
     </Row>
   );
 }
@@ -69,7 +88,10 @@ export function UserList(): ReactElement {
     <PeopleFrame>
       <LoadState error={error} isPending={isPending} />
       {users && (
-        <Section title={countOf(users.length, 'user')} action={isAdmin && <AddButton onClick={() => setAdding(true)}>Add a user</AddButton>}>
+        <Section
+          title={countOf(users.length, 'user')}
+          action={isAdmin && <AddButton onClick={() => setAdding(true)}>Add a user</AddButton>}
+        >
           <Rows items={users} search={{ label: 'Find by name, group or role', textOf: searchedText }}>
             {rowOf}
           </Rows>

@@ -33,9 +33,16 @@ export function ConflictSection({ draft, active, onResolved }: Props): ReactElem
           ? 'It touches the same lines as your draft. Copy over what should stay, since saving your draft undoes the rest.'
           : 'Your draft changes other lines, so you can keep both.'}
       </Typography>
-      <TextDiff before={draft.base.text} after={active.text} labels={[`Version ${draft.base.version}`, `Version ${active.version}`]} />
+      <TextDiff
+        before={draft.base.text}
+        after={active.text}
+        labels={[`Version ${draft.base.version}`, `Version ${active.version}`]}
+      />
       <Actions error={null}>
-        <Button variant={both === false ? 'outlined' : 'contained'} onClick={() => onResolved({ base, text: both === false ? draft.text : both })}>
+        <Button
+          variant={both === false ? 'outlined' : 'contained'}
+          onClick={() => onResolved({ base, text: both === false ? draft.text : both })}
+        >
           {both === false ? 'Go on with my draft' : 'Keep both changes'}
         </Button>
       </Actions>

@@ -14,11 +14,25 @@ interface Props {
 export function ExceptionFields({ exceptions, onChange }: Props): ReactElement[] {
   return exceptions.map((exception, index) => {
     const path = `rule.except[${index}]`;
-    const set = (change: Partial<RuleException>): void => onChange(exceptions.with(index, { ...exception, ...change }));
-    const { servers: _servers, tools: _tools, users: _users, groups: _groups, reason, until = '', ...unshown } = exception;
+    const set = (change: Partial<RuleException>): void =>
+      onChange(exceptions.with(index, { ...exception, ...change }));
+    const {
+      servers: _servers,
+      tools: _tools,
+      users: _users,
+      groups: _groups,
+      reason,
+      until = '',
+      ...unshown
+    } = exception;
     const kept = conditionsOf(unshown);
     return (
-      <Stack key={index} role="group" aria-label={`Exception ${index + 1}`} sx={{ gap: 2, p: 2, pt: 1, border: 1, borderColor: 'divider', borderRadius: 1 }}>
+      <Stack
+        key={index}
+        role="group"
+        aria-label={`Exception ${index + 1}`}
+        sx={{ gap: 2, p: 2, pt: 1, border: 1, borderColor: 'divider', borderRadius: 1 }}
+      >
         <Stack direction="row" sx={{ alignItems: 'center', justifyContent: 'space-between' }}>
           <Typography variant="h3">Except for</Typography>
           <Button size="small" color="error" onClick={() => onChange(exceptions.toSpliced(index, 1))}>
@@ -26,9 +40,18 @@ export function ExceptionFields({ exceptions, onChange }: Props): ReactElement[]
           </Button>
         </Stack>
         <SubjectFields path={path} values={exception} onChange={set} />
-        {kept.length > 0 && <Typography color="textSecondary">Set in the YAML, and kept: {revealHidden(kept.join('; '))}.</Typography>}
+        {kept.length > 0 && (
+          <Typography color="textSecondary">
+            Set in the YAML, and kept: {revealHidden(kept.join('; '))}.
+          </Typography>
+        )}
         <Box sx={PAIRS}>
-          <Field name={`${path}.reason`} label="Why" value={reason} onChange={(text) => set({ reason: text })} />
+          <Field
+            name={`${path}.reason`}
+            label="Why"
+            value={reason}
+            onChange={(text) => set({ reason: text })}
+          />
           <Field
             name={`${path}.until`}
             label="Until (optional)"

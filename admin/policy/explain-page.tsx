@@ -1,8 +1,9 @@
-import { Autocomplete, Button, Checkbox, FormControlLabel, TextField, Typography } from '@mui/material';
+import { Autocomplete, Button, TextField, Typography } from '@mui/material';
 import { useState, type ReactElement } from 'react';
 import type { Explanation } from '../../core/model/policy.js';
 import { request } from '../api/request.js';
 import { useSend } from '../api/use-send.js';
+import { CheckField } from '../components/check-field.js';
 import { Field, Form, useProblem } from '../components/form.js';
 import { revealHidden } from '../components/hidden-characters.js';
 import { Columns, Section } from '../components/section.js';
@@ -29,10 +30,16 @@ function NameField({ name, label, suggestions, value, onChange }: NameProps): Re
       freeSolo
       disableClearable
       options={suggestions}
-      renderOption={({ key, ...props }, option) => <li key={key} {...props}>{revealHidden(option)}</li>}
+      renderOption={({ key, ...props }, option) => (
+        <li key={key} {...props}>
+          {revealHidden(option)}
+        </li>
+      )}
       inputValue={value}
       onInputChange={(event, text) => event && onChange(text)}
-      renderInput={(params) => <TextField {...params} label={label} error={problem !== undefined} helperText={problem} />}
+      renderInput={(params) => (
+        <TextField {...params} label={label} error={problem !== undefined} helperText={problem} />
+      )}
     />
   );
 }
@@ -59,13 +66,35 @@ export function ExplainPage(): ReactElement {
     <PolicyFrame>
       <Columns>
         <Section title="A call">
-          <Form onSubmit={send} error={error} actions={<Button type="submit" variant="contained" disabled={isPending}>Explain</Button>}>
+          <Form
+            onSubmit={send}
+            error={error}
+            actions={
+              <Button type="submit" variant="contained" disabled={isPending}>
+                Explain
+              </Button>
+            }
+          >
             {fields.map(({ key, ...field }) => (
-              <NameField key={key} {...field} name={`call.${key}`} value={call[key]} onChange={(value) => setCall({ ...call, [key]: value })} />
+              <NameField
+                key={key}
+                {...field}
+                name={`call.${key}`}
+                value={call[key]}
+                onChange={(value) => setCall({ ...call, [key]: value })}
+              />
             ))}
-            <Field code multiline minRows={3} name="call.argumentsText" label="Arguments, as JSON" value={argumentsText} onChange={setArguments} />
+            <Field
+              code
+              multiline
+              minRows={3}
+              name="call.argumentsText"
+              label="Arguments, as JSON"
+              value={argumentsText}
+              onChange={setArguments}
+            />
             {draft && (
-              <FormControlLabel label="Judge it by my unsaved draft" control={<Checkbox size="small" checked={usesDraft} onChange={(_event, isOn) => setUsesDraft(isOn)} />} />
+              <CheckField label="Judge it by my unsaved draft" value={usesDraft} onChange={setUsesDraft} />
             )}
           </Form>
         </Section>
@@ -74,7 +103,8 @@ export function ExplainPage(): ReactElement {
             <ExplanationView explanation={data} />
           ) : (
             <Typography color="textSecondary">
-              Describe a call to see what each rule makes of it. Nothing is sent to the server. A call that was really made is explained on its own page, under Audit.
+              Describe a call to see what each rule makes of it. Nothing is sent to the server. A call that
+              was really made is explained on its own page, under Audit.
             </Typography>
           )}
         </Section>

@@ -14,12 +14,18 @@ function knownOf({ groups, risk, safety, sandboxed }: Explanation['facts']): str
   const score = typeof safety === 'number' ? `has a Safety score of ${safety}` : 'has no Safety score';
   return [
     `The user is in ${memberships}.`,
-    ...(typeof risk === 'string' ? [`The call counts as ${risk === 'destructive' ? risk : `a ${risk}`}.`] : []),
+    ...(typeof risk === 'string'
+      ? [`The call counts as ${risk === 'destructive' ? risk : `a ${risk}`}.`]
+      : []),
     `The server ${score}, and is ${sandboxed === true ? '' : 'not '}sandboxed.`,
   ].join(' ');
 }
 
-export function ExplanationView({ explanation: { effect, summary, rules, facts, steps } }: { explanation: Explanation }): ReactElement {
+export function ExplanationView({
+  explanation: { effect, summary, rules, facts, steps },
+}: {
+  explanation: Explanation;
+}): ReactElement {
   const [showsAll, setShowsAll] = useState(false);
   const matching = steps.filter(({ applies }) => applies);
   const others = steps.filter(({ applies }) => !applies);
@@ -29,8 +35,8 @@ export function ExplanationView({ explanation: { effect, summary, rules, facts, 
       title={<Literal>{step.id}</Literal>}
       chips={<StatusChip {...EFFECTS[step.effect]} {...(!step.applies && { tone: 'neutral' })} />}
     >
-      {rules.includes(step.id) ? 'Decided it' : step.applies ? 'Applies' : 'Does not apply'}: {revealHidden(step.because)}.
-      {step.monitor && ' It only watches.'}
+      {rules.includes(step.id) ? 'Decided it' : step.applies ? 'Applies' : 'Does not apply'}:{' '}
+      {revealHidden(step.because)}.{step.monitor && ' It only watches.'}
     </Row>
   );
   return (

@@ -6,7 +6,10 @@ const TABS = { '/policy': 'Rules', '/policy/versions': 'Versions', '/policy/expl
 
 export function PolicyFrame({ children }: { children: ReactNode }): ReactElement {
   return (
-    <Page title="Policy" summary="Nothing passes unless a rule allows it, and the strictest rule that matches wins.">
+    <Page
+      title="Policy"
+      summary="Nothing passes unless a rule allows it, and the strictest rule that matches wins."
+    >
       <PageTabs label="Policy" tabs={TABS} />
       {children}
     </Page>

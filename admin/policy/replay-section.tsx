@@ -48,9 +48,18 @@ function changeRow(calls: [Change, ...Change[]]): ReactElement {
     </>
   );
   return (
-    <Row key={latest.id} title={<><Literal>{subjectOf(latest)}</Literal> on {latest.server}</>} chips={chips}>
+    <Row
+      key={latest.id}
+      title={
+        <>
+          <Literal>{subjectOf(latest)}</Literal> on {latest.server}
+        </>
+      }
+      chips={chips}
+    >
       {countOf(calls.length, 'call')} by {revealHidden(users.slice(0, NAMES_SHOWN).join(', '))}
-      {others}. {latest.rules.length > 0 ? `Decided by ${latest.rules.join(', ')}.` : 'No rule would allow it.'}{' '}
+      {others}.{' '}
+      {latest.rules.length > 0 ? `Decided by ${latest.rules.join(', ')}.` : 'No rule would allow it.'}{' '}
       <Link component={LinkBase} to={callPath(latest)} underline="always">
         See the latest
       </Link>
@@ -59,21 +68,38 @@ function changeRow(calls: [Change, ...Change[]]): ReactElement {
 }
 
 function Result({ replay: { replayed, limited, changes, unjudged } }: { replay: Replay }): ReactElement {
-  if (replayed === 0) return <Typography color="textSecondary">No calls are on record for that time, so there is nothing to compare.</Typography>;
+  if (replayed === 0)
+    return (
+      <Typography color="textSecondary">
+        No calls are on record for that time, so there is nothing to compare.
+      </Typography>
+    );
   return (
     <>
       <Typography>
         Of the {limited && 'newest '}
         {countOf(replayed, 'call')} in that time, {changes.length || 'none'} would now be decided differently.
       </Typography>
-      <Rows items={grouped(changes, (call) => [call.server, subjectOf(call), call.before, call.after, call.rules])}>{changeRow}</Rows>
+      <Rows
+        items={grouped(changes, (call) => [
+          call.server,
+          subjectOf(call),
+          call.before,
+          call.after,
+          call.rules,
+        ])}
+      >
+        {changeRow}
+      </Rows>
       {unjudged.length > 0 && (
         <Alert severity="warning">
-          {grouped(unjudged, ({ reason }) => reason).slice(0, 10).map((calls) => (
-            <Box key={calls[0].id}>
-              {countOf(calls.length, 'call')} could not be judged: {revealHidden(calls[0].reason)}.
-            </Box>
-          ))}
+          {grouped(unjudged, ({ reason }) => reason)
+            .slice(0, 10)
+            .map((calls) => (
+              <Box key={calls[0].id}>
+                {countOf(calls.length, 'call')} could not be judged: {revealHidden(calls[0].reason)}.
+              </Box>
+            ))}
         </Alert>
       )}
     </>
@@ -84,7 +110,11 @@ export function ReplaySection({ text }: { text: string }): ReactElement {
   const [days, setDays] = useState('7');
   const [now] = useState(Date.now);
   const since = new Date(now - Number(days) * DAY_MS).toISOString();
-  const { data, error, isPending } = useTrial<Replay>('policy/replay', { draft: { text }, since, limit: MAX_CALLS });
+  const { data, error, isPending } = useTrial<Replay>('policy/replay', {
+    draft: { text },
+    since,
+    limit: MAX_CALLS,
+  });
   const period = (
     <Box sx={{ flex: 'none', width: 168 }}>
       <SelectField name="since" label="Calls of" choices={PERIODS} value={days} onChange={setDays} />

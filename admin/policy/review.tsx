@@ -42,8 +42,22 @@ export function Review({ before, text, verb, save, onSaved, onCancel }: Props): 
       </Section>
       <ReplaySection text={text} />
       <Section title="Save">
-        <Form onSubmit={send} error={error} onConflict={() => { refresh(); window.scrollTo(0, 0); }} actions={actions}>
-          <Field name="comment" label="Why (optional)" value={comment} onChange={setComment} helperText="Kept with the version. It applies at once, also to calls that are waiting." />
+        <Form
+          onSubmit={send}
+          error={error}
+          onConflict={() => {
+            refresh();
+            window.scrollTo(0, 0);
+          }}
+          actions={actions}
+        >
+          <Field
+            name="comment"
+            label="Why (optional)"
+            value={comment}
+            onChange={setComment}
+            helperText="Kept with the version. It applies at once, also to calls that are waiting."
+          />
         </Form>
       </Section>
     </>

@@ -25,7 +25,9 @@ interface Props {
 export function RuleList({ rules, text, isCurrent, onChange }: Props): ReactElement {
   const [open, setOpen] = useState<Rule | null>(null);
   const edit = (id: string, rule: object | null): Promise<void> =>
-    request<{ text: string }>('POST', 'policy/edit', { text, id, rule }).then((edited) => onChange?.(edited.text));
+    request<{ text: string }>('POST', 'policy/edit', { text, id, rule }).then((edited) =>
+      onChange?.(edited.text),
+    );
   const removal = useSend((id: string) => edit(id, null));
   const isBusy = !isCurrent || removal.isPending;
 
@@ -36,7 +38,13 @@ export function RuleList({ rules, text, isCurrent, onChange }: Props): ReactElem
         <Button size="small" aria-label={`Edit ${id}`} disabled={isBusy} onClick={() => setOpen(rule)}>
           Edit
         </Button>
-        <Button size="small" color="error" aria-label={`Remove ${id}`} disabled={isBusy} onClick={() => removal.send(id)}>
+        <Button
+          size="small"
+          color="error"
+          aria-label={`Remove ${id}`}
+          disabled={isBusy}
+          onClick={() => removal.send(id)}
+        >
           Remove
         </Button>
       </>
@@ -64,11 +72,20 @@ export function RuleList({ rules, text, isCurrent, onChange }: Props): ReactElem
         <Alert severity="warning">No rule allows anything, so every call is denied.</Alert>
       )}
       {removal.error && <Alert severity="error">{removal.error.message}</Alert>}
-      <Rows items={rules} search={{ label: 'Find a rule', textOf: (rule) => `${rule.id} ${sentenceOf(rule)}` }}>
+      <Rows
+        items={rules}
+        search={{ label: 'Find a rule', textOf: (rule) => `${rule.id} ${sentenceOf(rule)}` }}
+      >
         {rowOf}
       </Rows>
       {onChange && (
-        <Button variant="outlined" startIcon={<AddIcon />} disabled={isBusy} onClick={() => setOpen(NEW_RULE)} sx={{ alignSelf: 'flex-start' }}>
+        <Button
+          variant="outlined"
+          startIcon={<AddIcon />}
+          disabled={isBusy}
+          onClick={() => setOpen(NEW_RULE)}
+          sx={{ alignSelf: 'flex-start' }}
+        >
           Add a rule
         </Button>
       )}

@@ -1,4 +1,5 @@
 import type { Rule, RuleException } from '../../core/model/policy.js';
+import { numberOf } from '../components/typed-number.js';
 
 const NUMBERS = ['safetyBelow', 'rememberMinutes', 'calls', 'seconds'] as const;
 export type NumberKey = (typeof NUMBERS)[number];
@@ -21,13 +22,13 @@ function withoutBlanks(values: RuleValues | RuleException): Record<string, unkno
   return Object.fromEntries(Object.entries(values).filter(([key, value]) => !isBlank(key, value)));
 }
 
-/** What is sent. Text that is no number stays text, for the gateway to complain of. */
+/** What is sent. */
 export function ruleOf(values: RuleValues): object {
   const except = values.except?.map(withoutBlanks) as RuleException[] | undefined;
   const rule = withoutBlanks({ ...values, except });
   for (const key of NUMBERS) {
     const typed = rule[key];
-    if (typeof typed === 'string' && /^\s*\d+(\.\d+)?\s*$/.test(typed)) rule[key] = Number(typed);
+    if (typeof typed === 'string') rule[key] = numberOf(typed);
   }
   for (const [key, effect] of Object.entries(EFFECT_OF_KEY)) if (values.effect !== effect) delete rule[key];
   return { ...rule, id: values.id.trim() };

@@ -1,4 +1,4 @@
-import { Alert, Button, Card, Skeleton, Stack, ToggleButton, ToggleButtonGroup, Typography } from '@mui/material';
+import { Alert, Button, Card, Skeleton, Stack, Typography } from '@mui/material';
 import { lazy, Suspense, useState, type ReactElement } from 'react';
 import { request } from '../api/request.js';
 import { ADMINS, useIsAmong } from '../app/roles.js';
@@ -7,6 +7,7 @@ import { countOf } from '../components/count.js';
 import { LoadState } from '../components/load-state.js';
 import { ManagedNotice } from '../components/managed-notice.js';
 import { Section } from '../components/section.js';
+import { Segments } from '../components/segments.js';
 import { ConflictSection } from './conflict-section.js';
 import { PolicyFrame } from './policy-frame.js';
 import { Review } from './review.js';
@@ -15,6 +16,7 @@ import { useActivePolicy, useCheck, usePolicyDraft, type ActivePolicy } from './
 
 const YamlEditor = lazy(async () => ({ default: (await import('./yaml-editor.js')).YamlEditor }));
 
+const VIEWS = { form: { label: 'Form' }, yaml: { label: 'YAML' } };
 const NO_PROBLEMS: readonly never[] = [];
 
 export function RulesPage(): ReactElement {
@@ -34,7 +36,7 @@ function Workbench({ active }: { active: ActivePolicy }): ReactElement {
   const draft = mayEdit ? kept : null;
   const text = draft?.text ?? active.text;
   const check = useCheck(text);
-  const [view, setView] = useState<'form' | 'yaml'>('form');
+  const [view, setView] = useState<keyof typeof VIEWS>('form');
   const [isReviewing, setReviewing] = useState(false);
   const [savedAs, setSavedAs] = useState<number | null>(null);
 
@@ -55,9 +57,7 @@ function Workbench({ active }: { active: ActivePolicy }): ReactElement {
           before={draft.base}
           text={text}
           verb="Save and apply"
-          save={(comment) =>
-request('PUT', 'policy', { text, comment, baseVersion: draft.base.version })
-          }
+          save={(comment) => request('PUT', 'policy', { text, comment, baseVersion: draft.base.version })}
           onSaved={({ version }) => {
             setDraft(null);
             setReviewing(false);
@@ -70,12 +70,7 @@ request('PUT', 'policy', { text, comment, baseVersion: draft.base.version })
   }
 
   const problems = check.data?.problems ?? NO_PROBLEMS;
-  const views = (
-    <ToggleButtonGroup exclusive size="small" color="primary" aria-label="View" value={view} onChange={(_event, next) => setView(next ?? view)}>
-      <ToggleButton value="form" sx={{ px: 1.5, py: 0.25 }}>Form</ToggleButton>
-      <ToggleButton value="yaml" sx={{ px: 1.5, py: 0.25 }}>YAML</ToggleButton>
-    </ToggleButtonGroup>
-  );
+  const views = <Segments label="View" choices={VIEWS} value={view} onChange={setView} />;
   return (
     <>
       {active.managedBy === 'config' && <ManagedNotice what="The policy" />}
@@ -85,11 +80,20 @@ request('PUT', 'policy', { text, comment, baseVersion: draft.base.version })
         <LoadState error={check.error} isPending={check.isPending && view === 'form'} />
         {view === 'yaml' && (
           <Suspense fallback={<Skeleton variant="rounded" height={320} />}>
-            <YamlEditor text={text} problems={check.isCurrent ? problems : undefined} onChange={mayEdit ? edit : undefined} />
+            <YamlEditor
+              text={text}
+              problems={check.isCurrent ? problems : undefined}
+              onChange={mayEdit ? edit : undefined}
+            />
           </Suspense>
         )}
         {view === 'form' && check.data?.rules && (
-          <RuleList rules={check.data.rules} text={text} isCurrent={check.isCurrent} onChange={mayEdit ? edit : undefined} />
+          <RuleList
+            rules={check.data.rules}
+            text={text}
+            isCurrent={check.isCurrent}
+            onChange={mayEdit ? edit : undefined}
+          />
         )}
         {view === 'form' && problems.length > 0 && (
           <Alert severity="error">The draft cannot be shown as a form until its YAML is corrected.</Alert>
@@ -117,10 +121,25 @@ interface BarProps {
 function DraftBar({ problems, isReady, onDiscard, onReview }: BarProps): ReactElement {
   const [isDiscarding, setDiscarding] = useState(false);
   return (
-    <Card sx={{ position: 'sticky', bottom: 12, zIndex: 300, px: 2, py: 1.5, borderColor: 'primary.main', boxShadow: 3 }}>
-      <Stack direction="row" sx={{ flexWrap: 'wrap', alignItems: 'center', justifyContent: 'flex-end', gap: 1 }}>
+    <Card
+      sx={{
+        position: 'sticky',
+        bottom: 12,
+        zIndex: 300,
+        px: 2,
+        py: 1.5,
+        borderColor: 'primary.main',
+        boxShadow: 3,
+      }}
+    >
+      <Stack
+        direction="row"
+        sx={{ flexWrap: 'wrap', alignItems: 'center', justifyContent: 'flex-end', gap: 1 }}
+      >
         <Typography role="status" sx={{ flex: '1 1 14rem' }}>
-          {problems > 0 ? `The draft has ${countOf(problems, 'problem')}.` : 'These changes do not apply until you save them.'}
+          {problems > 0
+            ? `The draft has ${countOf(problems, 'problem')}.`
+            : 'These changes do not apply until you save them.'}
         </Typography>
         <Button onClick={() => setDiscarding(true)}>Discard</Button>
         <Button variant="contained" disabled={!isReady} onClick={onReview}>
@@ -128,7 +147,15 @@ function DraftBar({ problems, isReady, onDiscard, onReview }: BarProps): ReactEl
         </Button>
       </Stack>
       {isDiscarding && (
-        <ConfirmDialog title="Discard the draft?" verb="Discard" danger isPending={false} error={null} onConfirm={onDiscard} onClose={() => setDiscarding(false)}>
+        <ConfirmDialog
+          title="Discard the draft?"
+          verb="Discard"
+          danger
+          isPending={false}
+          error={null}
+          onConfirm={onDiscard}
+          onClose={() => setDiscarding(false)}
+        >
           <Typography>Your changes are dropped. The policy in force stays as it is.</Typography>
         </ConfirmDialog>
       )}

@@ -5,7 +5,11 @@ import { NamesField } from '../components/choice-fields.js';
 import { useNames, useToolNames } from '../people/use-names.js';
 
 /** Two fields to a line, where there is room. */
-export const PAIRS = { display: 'grid', gap: 2, gridTemplateColumns: { xs: 'minmax(0, 1fr)', sm: 'repeat(2, minmax(0, 1fr))' } };
+export const PAIRS = {
+  display: 'grid',
+  gap: 2,
+  gridTemplateColumns: { xs: 'minmax(0, 1fr)', sm: 'repeat(2, minmax(0, 1fr))' },
+};
 
 const LABELS = { servers: 'Servers', tools: 'Tools', users: 'Users', groups: 'Groups' };
 type Subjects = Pick<MatchFields, keyof typeof LABELS>;
@@ -28,7 +32,14 @@ export function SubjectFields({ path, values, onChange }: Props): ReactElement {
   return (
     <Box sx={PAIRS}>
       {(Object.keys(LABELS) as (keyof Subjects)[]).map((key) => (
-        <NamesField key={key} name={`${path}.${key}`} label={LABELS[key]} suggestions={suggestions[key]} value={values[key] ?? []} onChange={(names) => onChange({ [key]: names })} />
+        <NamesField
+          key={key}
+          name={`${path}.${key}`}
+          label={LABELS[key]}
+          suggestions={suggestions[key]}
+          value={values[key] ?? []}
+          onChange={(names) => onChange({ [key]: names })}
+        />
       ))}
     </Box>
   );

@@ -23,7 +23,11 @@ export function VersionList(): ReactElement {
         <LoadState error={error} isPending={isPending} />
         <Rows items={data}>
           {({ version, author, comment, createdAt }) => (
-            <Row key={version} title={<RowLink to={`/policy/versions/${version}`}>Version {version}</RowLink>} chips={version === inForce && <StatusChip label="In force" tone="success" />}>
+            <Row
+              key={version}
+              title={<RowLink to={`/policy/versions/${version}`}>Version {version}</RowLink>}
+              chips={version === inForce && <StatusChip label="In force" tone="success" />}
+            >
               {comment && <Box sx={{ color: 'text.primary' }}>{revealHidden(comment)}</Box>}
               {revealHidden(author)} · <Time iso={createdAt} />
             </Row>

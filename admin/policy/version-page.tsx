@@ -18,14 +18,20 @@ import { Review } from './review.js';
 import { useActivePolicy } from './use-policy.js';
 
 function Contents({ shown: { version, text, comment } }: { shown: PolicyVersion }): ReactElement {
-  const { data: previous, error } = useRead<PolicyVersion>(version > 1 ? `policy/versions/${version - 1}` : null);
+  const { data: previous, error } = useRead<PolicyVersion>(
+    version > 1 ? `policy/versions/${version - 1}` : null,
+  );
   return (
     <>
       <LoadState error={error} />
       {previous && (
         <Section title="What it changed">
           {comment && <Typography>{revealHidden(comment)}</Typography>}
-          <TextDiff before={previous.text} after={text} labels={[`Version ${previous.version}`, `Version ${version}`]} />
+          <TextDiff
+            before={previous.text}
+            after={text}
+            labels={[`Version ${previous.version}`, `Version ${version}`]}
+          />
         </Section>
       )}
       <Section title="Its whole text" action={<CopyButton text={text} what="the policy" />}>
@@ -41,7 +47,8 @@ export function VersionPage(): ReactElement {
   const { data: active } = useActivePolicy();
   const [isRollingBack, setRollingBack] = useState(false);
   const navigate = useNavigate();
-  const mayRollBack = useIsAmong(ADMINS) && active?.managedBy === 'api' && shown && active.text !== shown.text;
+  const mayRollBack =
+    useIsAmong(ADMINS) && active?.managedBy === 'api' && shown && active.text !== shown.text;
   const action =
     active?.version === version ? (
       <StatusChip label="In force" tone="success" />
@@ -57,7 +64,13 @@ export function VersionPage(): ReactElement {
     <Page
       title={`${isRollingBack ? 'Roll back to version' : 'Policy version'} ${version}`}
       parent={{ label: 'Versions', to: '/policy/versions' }}
-      summary={shown && <>{revealHidden(shown.author)} · <Time iso={shown.createdAt} /></>}
+      summary={
+        shown && (
+          <>
+            {revealHidden(shown.author)} · <Time iso={shown.createdAt} />
+          </>
+        )
+      }
       action={action}
     >
       <LoadState error={error} isPending={isPending} />
@@ -67,7 +80,9 @@ export function VersionPage(): ReactElement {
           before={active}
           text={shown.text}
           verb="Roll back"
-          save={(comment) => request('POST', 'policy/rollback', { version, comment, baseVersion: active.version })}
+          save={(comment) =>
+            request('POST', 'policy/rollback', { version, comment, baseVersion: active.version })
+          }
           onSaved={() => navigate('/policy/versions')}
           onCancel={() => setRollingBack(false)}
         />

@@ -22,7 +22,12 @@ export const VERDICTS: Record<Effect, Status> = {
 
 export const RISKS: Record<RiskClass, string> = { read: 'Reads', write: 'Writes', destructive: 'Destroys' };
 
-export const SAFETY_BANDS: Record<SafetyBand, string> = { safe: 'Safe', caution: 'Caution', risk: 'Risk', unscored: 'Unscored' };
+export const SAFETY_BANDS: Record<SafetyBand, string> = {
+  safe: 'Safe',
+  caution: 'Caution',
+  risk: 'Risk',
+  unscored: 'Unscored',
+};
 
 export const METHODS: Record<PolicedMethod, string> = {
   'tools/call': 'Calling a tool',
@@ -51,7 +56,8 @@ const PHRASES: { [Key in keyof Match]: (value: Match[Key]) => string } = {
   resources: (names) => `the resource is ${anyOf(names)}`,
   prompts: (names) => `the prompt is ${anyOf(names)}`,
   risk: (classes) => `the call ${ANY.format(classes.map((risk) => lower(RISKS[risk])))}`,
-  annotations: (hints) => `the tool declares ${ALL.format(Object.entries(hints).map(([hint, value]) => `${hint} ${value}`))}`,
+  annotations: (hints) =>
+    `the tool declares ${ALL.format(Object.entries(hints).map(([hint, value]) => `${hint} ${value}`))}`,
   safetyBelow: (score) => `the server’s Safety is below ${score}`,
   floorBelow: (score) => `the server’s Safety could be below ${score}`,
   qualityBelow: (score) => `the server’s Quality is below ${score}`,
@@ -60,7 +66,8 @@ const PHRASES: { [Key in keyof Match]: (value: Match[Key]) => string } = {
   vulnerabilities: (severities) => `the server has a vulnerability of ${ANY.format(severities)} severity`,
   installScripts: (has) => `the package has ${has ? '' : 'no '}install scripts`,
   sandboxed: (is) => `the server is ${is ? '' : 'not '}sandboxed`,
-  elicitation: (modes) => `a server ${ANY.format(modes.map((mode) => (mode === 'url' ? 'sends the user to a web page' : 'shows the user a form')))}`,
+  elicitation: (modes) =>
+    `a server ${ANY.format(modes.map((mode) => (mode === 'url' ? 'sends the user to a web page' : 'shows the user a form')))}`,
 };
 
 /** A phrase for each field that is set, such as "the server is “files”". */
@@ -70,7 +77,14 @@ export function conditionsOf(fields: MatchFields): string[] {
   return (Object.keys(PHRASES) as (keyof Match)[]).flatMap(phraseFor);
 }
 
-function actionOf({ effect, approvers, rememberMinutes, calls = 0, seconds = 0, per = ['user'] }: Rule): string {
+function actionOf({
+  effect,
+  approvers,
+  rememberMinutes,
+  calls = 0,
+  seconds = 0,
+  per = ['user'],
+}: Rule): string {
   const actions: Record<Rule['effect'], string> = {
     allow: 'Allows',
     deny: 'Denies',

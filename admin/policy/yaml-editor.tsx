@@ -66,7 +66,8 @@ export function YamlEditor({ text, problems, onChange }: Props): ReactElement {
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': 'The policy as YAML', tabindex: '0' }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((step) => step.annotation(FROM_OUTSIDE))) edited(state.doc.toString());
+          if (docChanged && !transactions.some((step) => step.annotation(FROM_OUTSIDE)))
+            edited(state.doc.toString());
         }),
       ],
     }));
@@ -76,17 +77,28 @@ export function YamlEditor({ text, problems, onChange }: Props): ReactElement {
   useEffect(() => {
     const view = editor.current;
     if (!view || view.state.doc.eq(view.state.toText(text))) return;
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, annotations: FROM_OUTSIDE.of(true) });
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: text },
+      annotations: FROM_OUTSIDE.of(true),
+    });
   }, [text, isReadOnly]);
 
   useEffect(() => {
     const view = editor.current;
-    view?.dispatch(setDiagnostics(view.state, listed.map((problem) => diagnosticOf(view.state.doc, problem))));
+    view?.dispatch(
+      setDiagnostics(
+        view.state,
+        listed.map((problem) => diagnosticOf(view.state.doc, problem)),
+      ),
+    );
   }, [listed]);
 
   function goTo(problem: PolicyProblem): void {
     const view = editor.current;
-    view?.dispatch({ selection: { anchor: diagnosticOf(view.state.doc, problem).from }, scrollIntoView: true });
+    view?.dispatch({
+      selection: { anchor: diagnosticOf(view.state.doc, problem).from },
+      scrollIntoView: true,
+    });
     view?.focus();
   }
 
@@ -97,7 +109,13 @@ export function YamlEditor({ text, problems, onChange }: Props): ReactElement {
         <Alert severity="error">
           {listed.map((problem, index) => (
             <Box key={index}>
-              <Link component="button" color="inherit" underline="always" onClick={() => goTo(problem)} sx={{ verticalAlign: 'baseline' }}>
+              <Link
+                component="button"
+                color="inherit"
+                underline="always"
+                onClick={() => goTo(problem)}
+                sx={{ verticalAlign: 'baseline' }}
+              >
                 Line {problem.line}, column {problem.column}
               </Link>
               : {problem.message}

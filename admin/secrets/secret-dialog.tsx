@@ -13,13 +13,33 @@ export function SecretDialog({ secret, onClose }: { secret?: SecretUse; onClose:
   const [isLong, setLong] = useState(false);
   const { send, isPending, error } = useSend(
     (overwrites: boolean) =>
-      request('PUT', `secrets/${encodeURIComponent(name.trim())}`, { value, replaces: overwrites ? undefined : (secret?.updatedAt ?? null) }),
+      request('PUT', `secrets/${encodeURIComponent(name.trim())}`, {
+        value,
+        replaces: overwrites ? undefined : (secret?.updatedAt ?? null),
+      }),
     onClose,
   );
   const overwrites = secret !== undefined && hasStatus(error, 409);
   return (
-    <ConfirmDialog title={secret ? `Replace ${secret.name}` : 'Add a secret'} verb={overwrites ? 'Store mine instead' : 'Store'} onConfirm={() => send(overwrites)} onClose={onClose} isPending={isPending} error={error}>
-      {!secret && <Field code autoFocus name="name" label="Name" placeholder="tracker-token" value={name} onChange={setName} />}
+    <ConfirmDialog
+      title={secret ? `Replace ${secret.name}` : 'Add a secret'}
+      verb={overwrites ? 'Store mine instead' : 'Store'}
+      onConfirm={() => send(overwrites)}
+      onClose={onClose}
+      isPending={isPending}
+      error={error}
+    >
+      {!secret && (
+        <Field
+          code
+          autoFocus
+          name="name"
+          label="Name"
+          placeholder="tracker-token"
+          value={name}
+          onChange={setName}
+        />
+      )}
       <Field
         code
         autoFocus={secret !== undefined || isLong}
@@ -44,7 +64,9 @@ export function SecretDialog({ secret, onClose }: { secret?: SecretUse; onClose:
           Show it, or enter several lines
         </Button>
       )}
-      {secret && secret.usedBy.length > 0 && <Typography color="textSecondary">This restarts {secret.usedBy.join(', ')}.</Typography>}
+      {secret && secret.usedBy.length > 0 && (
+        <Typography color="textSecondary">This restarts {secret.usedBy.join(', ')}.</Typography>
+      )}
     </ConfirmDialog>
   );
 }

@@ -15,7 +15,10 @@ import { AddButton, DangerButton } from '../people/buttons.js';
 import { SecretDialog } from './secret-dialog.js';
 
 function usersOf({ usedBy, usedByTargets }: SecretUse): string {
-  return new Intl.ListFormat('en').format([...usedBy.map((name) => `the server ${name}`), ...usedByTargets.map((name) => `the target ${name}`)]);
+  return new Intl.ListFormat('en').format([
+    ...usedBy.map((name) => `the server ${name}`),
+    ...usedByTargets.map((name) => `the target ${name}`),
+  ]);
 }
 
 export function SecretsPage(): ReactElement {
@@ -31,12 +34,18 @@ export function SecretsPage(): ReactElement {
           Replace
         </Button>
         <DangerButton verb="Remove" what={name} act={() => request('DELETE', `secrets/${name}`)}>
-          {users ? `It is used by ${users}, which will fail without it.` : 'No server or target uses it.'} Its value cannot be brought back.
+          {users ? `It is used by ${users}, which will fail without it.` : 'No server or target uses it.'} Its
+          value cannot be brought back.
         </DangerButton>
       </>
     );
     return (
-      <Row key={name} title={<Literal>{name}</Literal>} chips={<CopyButton text={`\${secret:${name}}`} what={`the reference to ${name}`} />} actions={actions}>
+      <Row
+        key={name}
+        title={<Literal>{name}</Literal>}
+        chips={<CopyButton text={`\${secret:${name}}`} what={`the reference to ${name}`} />}
+        actions={actions}
+      >
         Set <RelativeTime iso={updatedAt} /> · {users ? `used by ${users}` : 'no server or target uses it'}
       </Row>
     );
@@ -44,15 +53,26 @@ export function SecretsPage(): ReactElement {
 
   const empty = (
     <EmptyState title="No secrets yet">
-      Store an API key here, and write <Literal>{'${secret:NAME}'}</Literal> where a server or a target needs it.
+      Store an API key here, and write <Literal>{'${secret:NAME}'}</Literal> where a server or a target needs
+      it.
     </EmptyState>
   );
   return (
-    <Page title="Secrets" summary="Values go in and never come out. Only the server or target that names one is given it.">
+    <Page
+      title="Secrets"
+      summary="Values go in and never come out. Only the server or target that names one is given it."
+    >
       <LoadState error={error} isPending={isPending} />
       {data && (
-        <Section title="Stored secrets" action={<AddButton onClick={() => setOpen('new')}>Add a secret</AddButton>}>
-          <Rows items={data} empty={empty} search={{ label: 'Find a secret', textOf: (secret) => `${secret.name} ${usersOf(secret)}` }}>
+        <Section
+          title="Stored secrets"
+          action={<AddButton onClick={() => setOpen('new')}>Add a secret</AddButton>}
+        >
+          <Rows
+            items={data}
+            empty={empty}
+            search={{ label: 'Find a secret', textOf: (secret) => `${secret.name} ${usersOf(secret)}` }}
+          >
             {rowOf}
           </Rows>
         </Section>

@@ -1,7 +1,8 @@
 import RemoveIcon from '@mui/icons-material/Close';
-import { Button, Checkbox, FormControlLabel, IconButton, Stack } from '@mui/material';
+import { Button, IconButton, Stack } from '@mui/material';
 import { useState, type ReactElement } from 'react';
 import type { SinkSettings } from '../../core/model/audit.js';
+import { CheckField } from '../components/check-field.js';
 import { SelectField } from '../components/choice-fields.js';
 import { Field } from '../components/form.js';
 import { CredentialField } from './credential-field.js';
@@ -23,29 +24,55 @@ interface Header {
   readonly text: string;
 }
 
-function HeaderFields({ value, onChange, hint }: SettingsProps<Record<string, string>> & { hint: string }): ReactElement {
+function HeaderFields({
+  value,
+  onChange,
+  hint,
+}: SettingsProps<Record<string, string>> & { hint: string }): ReactElement {
   const [headers, setHeaders] = useState<Header[]>(() => {
     const given = Object.entries(value).map(([name, text], id) => ({ id, name, text }));
     return given.length > 0 ? given : [{ id: 0, name: 'Authorization', text: '' }];
   });
   function update(next: Header[]): void {
     setHeaders(next);
-    onChange(Object.fromEntries(next.filter(({ text }) => text !== '').map(({ name, text }) => [name, text])));
+    onChange(
+      Object.fromEntries(next.filter(({ text }) => text !== '').map(({ name, text }) => [name, text])),
+    );
   }
   return (
     <>
       {headers.map((header, index) => (
         <Stack key={header.id} direction="row" sx={{ alignItems: 'flex-start', gap: 1 }}>
           <Stack direction={{ sm: 'row' }} sx={{ flex: 1, minWidth: 0, gap: { xs: 2, sm: 1 } }}>
-            <Field code name={`header-${header.id}`} label="Header" value={header.name} onChange={(name) => update(headers.with(index, { ...header, name: name.trim() }))} sx={{ flex: 'none', width: { sm: 168 } }} />
-            <CredentialField name={`settings.headers.${header.name}`} label="Value" helperText={index === 0 ? hint : undefined} value={header.text} onChange={(text) => update(headers.with(index, { ...header, text }))} />
+            <Field
+              code
+              name={`header-${header.id}`}
+              label="Header"
+              value={header.name}
+              onChange={(name) => update(headers.with(index, { ...header, name: name.trim() }))}
+              sx={{ flex: 'none', width: { sm: 168 } }}
+            />
+            <CredentialField
+              name={`settings.headers.${header.name}`}
+              label="Value"
+              helperText={index === 0 ? hint : undefined}
+              value={header.text}
+              onChange={(text) => update(headers.with(index, { ...header, text }))}
+            />
           </Stack>
-          <IconButton aria-label={`Remove the header ${header.name}`} onClick={() => update(headers.toSpliced(index, 1))}>
+          <IconButton
+            aria-label={`Remove the header ${header.name}`}
+            onClick={() => update(headers.toSpliced(index, 1))}
+          >
             <RemoveIcon fontSize="small" />
           </IconButton>
         </Stack>
       ))}
-      <Button size="small" onClick={() => update([...headers, { id: (headers.at(-1)?.id ?? 0) + 1, name: '', text: '' }])} sx={{ alignSelf: 'flex-start', mt: -1.5 }}>
+      <Button
+        size="small"
+        onClick={() => update([...headers, { id: (headers.at(-1)?.id ?? 0) + 1, name: '', text: '' }])}
+        sx={{ alignSelf: 'flex-start', mt: -1.5 }}
+      >
         Add a header
       </Button>
     </>
@@ -60,15 +87,51 @@ export function SinkFields({ value, onChange }: SettingsProps<SinkSettings>): Re
   }
   return (
     <>
-      <SelectField name="settings.type" label="Kind" choices={SINK_TYPES} value={value.type} onChange={setType} />
-      <Field code name="settings.url" label="URL" helperText={`Such as ${EXAMPLES[value.type]}`} value={url} onChange={(typed) => onChange({ ...value, url: typed.trim() })} />
+      <SelectField
+        name="settings.type"
+        label="Kind"
+        choices={SINK_TYPES}
+        value={value.type}
+        onChange={setType}
+      />
+      <Field
+        code
+        name="settings.url"
+        label="URL"
+        helperText={`Such as ${EXAMPLES[value.type]}`}
+        value={url}
+        onChange={(typed) => onChange({ ...value, url: typed.trim() })}
+      />
       {value.type === 'syslog' ? (
-        <Field code multiline maxRows={6} name="settings.ca" label="Certificate authority (optional)" helperText="In PEM, to trust in place of the usual ones." value={value.ca ?? ''} onChange={(ca) => onChange({ ...value, ca: ca || undefined })} />
+        <Field
+          code
+          multiline
+          maxRows={6}
+          name="settings.ca"
+          label="Certificate authority (optional)"
+          helperText="In PEM, to trust in place of the usual ones."
+          value={value.ca ?? ''}
+          onChange={(ca) => onChange({ ...value, ca: ca || undefined })}
+        />
       ) : (
-        <HeaderFields hint={`Such as ${value.type === 'splunk' ? 'Splunk' : 'Bearer'} TOKEN, or \${secret:NAME} for the token.`} value={value.headers} onChange={(headers) => onChange({ ...value, headers })} />
+        <HeaderFields
+          hint={`Such as ${value.type === 'splunk' ? 'Splunk' : 'Bearer'} TOKEN, or \${secret:NAME} for the token.`}
+          value={value.headers}
+          onChange={(headers) => onChange({ ...value, headers })}
+        />
       )}
-      <SelectField name="settings.format" label="Format of events" choices={FORMATS} value={format} onChange={(chosen) => onChange({ ...value, format: chosen })} />
-      <FormControlLabel label="Also send the arguments and results of calls" control={<Checkbox size="small" checked={payloads} onChange={(_event, isOn) => onChange({ ...value, payloads: isOn })} />} />
+      <SelectField
+        name="settings.format"
+        label="Format of events"
+        choices={FORMATS}
+        value={format}
+        onChange={(chosen) => onChange({ ...value, format: chosen })}
+      />
+      <CheckField
+        label="Also send the arguments and results of calls"
+        value={payloads}
+        onChange={(isOn) => onChange({ ...value, payloads: isOn })}
+      />
     </>
   );
 }

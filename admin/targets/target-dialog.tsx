@@ -22,12 +22,21 @@ interface Props<Kind extends TargetKind> {
   readonly onClose: () => void;
 }
 
-export function TargetDialog<Kind extends TargetKind>({ kind, opened, latest, Fields, onClose }: Props<Kind>): ReactElement {
+export function TargetDialog<Kind extends TargetKind>({
+  kind,
+  opened,
+  latest,
+  Fields,
+  onClose,
+}: Props<Kind>): ReactElement {
   const [name, setName] = useState(opened.name);
   const [settings, setSettings] = useState(opened.settings);
   const { send, isPending, error } = useSend(
     (revision: number | null | undefined) =>
-      request('PUT', `${kind}-targets/${encodeURIComponent(name.trim())}`, { settings, revision: revision ?? undefined }),
+      request('PUT', `${kind}-targets/${encodeURIComponent(name.trim())}`, {
+        settings,
+        revision: revision ?? undefined,
+      }),
     onClose,
   );
   const isNew = opened.revision === null;
@@ -45,7 +54,13 @@ export function TargetDialog<Kind extends TargetKind>({ kind, opened, latest, Fi
     >
       {isNew && <Field code autoFocus name="name" label="Name" value={name} onChange={setName} />}
       <Fields value={settings} onChange={setSettings} />
-      {isOvertaken && latest && <TextDiff before={textOf(opened.settings)} after={textOf(latest.settings)} labels={['When you opened it', 'Now']} />}
+      {isOvertaken && latest && (
+        <TextDiff
+          before={textOf(opened.settings)}
+          after={textOf(latest.settings)}
+          labels={['When you opened it', 'Now']}
+        />
+      )}
     </ConfirmDialog>
   );
 }

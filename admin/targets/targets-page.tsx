@@ -13,7 +13,9 @@ export function TargetsPage(): ReactElement {
         title="Notifications"
         blank={{ format: 'slack', url: '', topics: ['approvals', 'alerts'] }}
         Fields={WebhookFields}
-        describe={({ format, topics }) => `${WEBHOOK_FORMATS[format]}, for ${topics.map((topic) => TOPICS[topic].toLowerCase()).join(' and ')}`}
+        describe={({ format, topics }) =>
+          `${WEBHOOK_FORMATS[format]}, for ${topics.map((topic) => TOPICS[topic].toLowerCase()).join(' and ')}`
+        }
       >
         These hear when a call waits for a person or an alert is raised. They never get a call’s arguments.
       </TargetsSection>
@@ -22,7 +24,9 @@ export function TargetsPage(): ReactElement {
         title="Export of the record"
         blank={{ type: 'webhook', url: '', headers: {}, format: 'json', payloads: false }}
         Fields={SinkFields}
-        describe={({ type, format, payloads }) => `${SINK_TYPES[type]}, as ${format.toUpperCase()}, ${payloads ? 'with' : 'without'} arguments and results`}
+        describe={({ type, format, payloads }) =>
+          `${SINK_TYPES[type]}, as ${format.toUpperCase()}, ${payloads ? 'with' : 'without'} arguments and results`
+        }
       >
         These get every event from the start of the log, in order. One that is down loses nothing.
       </TargetsSection>

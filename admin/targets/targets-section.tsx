@@ -34,7 +34,10 @@ function stateOf({ error, waiting }: TargetStatus): Status {
 function TestButton({ name }: { name: string }): ReactElement {
   const { send, data, isPending } = useSend(() =>
     // Why it failed shows in the row.
-    request('POST', `notification-targets/${name}/test`).then(() => 'Delivered', () => 'Not delivered'),
+    request('POST', `notification-targets/${name}/test`).then(
+      () => 'Delivered',
+      () => 'Not delivered',
+    ),
   );
   return (
     <>
@@ -48,7 +51,14 @@ function TestButton({ name }: { name: string }): ReactElement {
   );
 }
 
-export function TargetsSection<Kind extends TargetKind>({ kind, title, blank, Fields, describe, children }: Props<Kind>): ReactElement {
+export function TargetsSection<Kind extends TargetKind>({
+  kind,
+  title,
+  blank,
+  Fields,
+  describe,
+  children,
+}: Props<Kind>): ReactElement {
   const { data, error, isPending } = useRead<TargetStatus<Kind>[]>(`${kind}-targets`, { live: true });
   const isAdmin = useIsAmong(ADMINS);
   const [opened, setOpened] = useState<ComponentProps<typeof TargetDialog<Kind>>['opened'] | null>(null);
@@ -70,8 +80,13 @@ export function TargetsSection<Kind extends TargetKind>({ kind, title, blank, Fi
             <Button size="small" aria-label={`Edit ${name}`} onClick={() => setOpened(target)}>
               Edit
             </Button>
-            <DangerButton verb="Remove" what={name} act={() => request('DELETE', withQuery(`${kind}-targets/${name}`, { revision }))}>
-              Nothing more is sent there{waiting > 0 && `, not even the ${countOf(waiting, unit)} that it has yet to take`}.
+            <DangerButton
+              verb="Remove"
+              what={name}
+              act={() => request('DELETE', withQuery(`${kind}-targets/${name}`, { revision }))}
+            >
+              Nothing more is sent there
+              {waiting > 0 && `, not even the ${countOf(waiting, unit)} that it has yet to take`}.
             </DangerButton>
           </>
         )}
@@ -80,13 +95,21 @@ export function TargetsSection<Kind extends TargetKind>({ kind, title, blank, Fi
     return (
       <Row key={name} title={<Literal>{name}</Literal>} chips={chips} actions={actions}>
         {describe(settings)} · <Literal>{settings.url.replace(HIDDEN, '…')}</Literal>
-        {problem && <Box sx={{ color: 'error.main' }}>The last try failed: {revealHidden(problem.replace(/\.$/, ''))}.</Box>}
+        {problem && (
+          <Box sx={{ color: 'error.main' }}>
+            The last try failed: {revealHidden(problem.replace(/\.$/, ''))}.
+          </Box>
+        )}
         {waiting > 0 && <Box>{countOf(waiting, unit)} waiting.</Box>}
       </Row>
     );
   }
 
-  const add = isAdmin && <AddButton onClick={() => setOpened({ name: '', revision: null, settings: blank })}>Add a target</AddButton>;
+  const add = isAdmin && (
+    <AddButton onClick={() => setOpened({ name: '', revision: null, settings: blank })}>
+      Add a target
+    </AddButton>
+  );
   return (
     <Section title={title} action={add}>
       <Typography color="textSecondary">
@@ -95,7 +118,15 @@ export function TargetsSection<Kind extends TargetKind>({ kind, title, blank, Fi
       </Typography>
       <LoadState error={error} isPending={isPending} />
       {data && <Rows items={data}>{rowOf}</Rows>}
-      {opened && <TargetDialog kind={kind} opened={opened} latest={data?.find(({ name }) => name === opened.name)} Fields={Fields} onClose={() => setOpened(null)} />}
+      {opened && (
+        <TargetDialog
+          kind={kind}
+          opened={opened}
+          latest={data?.find(({ name }) => name === opened.name)}
+          Fields={Fields}
+          onClose={() => setOpened(null)}
+        />
+      )}
     </Section>
   );
 }

@@ -11,12 +11,39 @@ export function WebhookFields({ value, onChange }: SettingsProps<Webhook>): Reac
   const isSlack = value.format === 'slack';
   return (
     <>
-      <SelectField name="settings.format" label="Kind" choices={WEBHOOK_FORMATS} value={value.format} onChange={(format) => set({ format })} />
-      <Field code name="settings.url" label="URL" helperText={isSlack && 'That of an incoming webhook. It is a credential, so only its host is shown again.'} value={value.url} onChange={(url) => set({ url: url.trim() })} />
+      <SelectField
+        name="settings.format"
+        label="Kind"
+        choices={WEBHOOK_FORMATS}
+        value={value.format}
+        onChange={(format) => set({ format })}
+      />
+      <Field
+        code
+        name="settings.url"
+        label="URL"
+        helperText={
+          isSlack && 'That of an incoming webhook. It is a credential, so only its host is shown again.'
+        }
+        value={value.url}
+        onChange={(url) => set({ url: url.trim() })}
+      />
       {!isSlack && (
-        <CredentialField name="settings.secret" label="Signing key" helperText="Each message is signed as Standard Webhooks describes. A value, or ${secret:NAME}." value={value.secret ?? ''} onChange={(secret) => set({ secret: secret || undefined })} />
+        <CredentialField
+          name="settings.secret"
+          label="Signing key"
+          helperText="Each message is signed as Standard Webhooks describes. A value, or ${secret:NAME}."
+          value={value.secret ?? ''}
+          onChange={(secret) => set({ secret: secret || undefined })}
+        />
       )}
-      <CheckboxesField name="settings.topics" label="Tell it about" choices={TOPICS} value={value.topics} onChange={(topics) => set({ topics: [...topics] })} />
+      <CheckboxesField
+        name="settings.topics"
+        label="Tell it about"
+        choices={TOPICS}
+        value={value.topics}
+        onChange={(topics) => set({ topics: [...topics] })}
+      />
     </>
   );
 }

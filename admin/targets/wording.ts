@@ -1,7 +1,10 @@
 import type { SinkSettings } from '../../core/model/audit.js';
 import type { NotificationTopic, Webhook } from '../../core/model/notifications.js';
 
-export const WEBHOOK_FORMATS: Record<Webhook['format'], string> = { slack: 'Slack', generic: 'Signed webhook' };
+export const WEBHOOK_FORMATS: Record<Webhook['format'], string> = {
+  slack: 'Slack',
+  generic: 'Signed webhook',
+};
 
 export const TOPICS: Record<NotificationTopic, string> = { approvals: 'Waiting calls', alerts: 'Alerts' };
 
