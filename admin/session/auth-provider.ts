@@ -1,11 +1,9 @@
 import type { AuthProvider } from 'react-admin';
-import type { Role, SignedInUser } from '../../core/model/api.js';
+import type { SignedInUser } from '../../core/model/api.js';
 import { hasStatus, remove, request } from '../api/request.js';
 
 export const SIGN_IN_PATH = '/sign-in';
 
-const READING_ROLES: readonly Role[] = ['admin', 'auditor'];
-const CHANGING_ROLES: readonly Role[] = ['admin'];
 /** react-admin's way to ask for the sign-in page without a toast. */
 const SIGNED_OUT = { redirectTo: SIGN_IN_PATH, message: false };
 
@@ -28,7 +26,7 @@ export function createAuthProvider(): AuthProvider {
     return session;
   }
 
-  /** A failed check signs the user out. An outage must not: getting back in takes a new link. */
+  /** A failed check signs the user out. An outage must not: getting back in may take a new link. */
   function userUnlessUnreachable(): Promise<SignedInUser | null | undefined> {
     return currentUser().catch(() => undefined);
   }
@@ -57,14 +55,6 @@ export function createAuthProvider(): AuthProvider {
     async getIdentity() {
       const user = await currentUser();
       return { id: user?.name ?? '', fullName: user?.name, roles: user?.roles ?? [] };
-    },
-    /** This only spares people a page that would fail. The gateway checks roles itself. */
-    async canAccess({ resource, action }) {
-      // Anyone's call can wait for consent, and each approval says who may settle it.
-      if (resource === 'approvals') return true;
-      const needed = action === 'edit' ? CHANGING_ROLES : READING_ROLES;
-      const user = await userUnlessUnreachable();
-      return user?.roles.some((role) => needed.includes(role)) ?? true;
     },
   };
 }

@@ -29,7 +29,7 @@ function Receiver({ redirectUri }: Pick<AuthorizationRequest, 'redirectUri'>): R
   return (
     <>
       {isWeb && !THIS_COMPUTER.includes(hostname) ? 'The website' : 'A program on this computer, at'}{' '}
-      <Literal>{isWeb ? host : `${protocol}//${host}`}</Literal>
+      <Literal>{isWeb ? host : redirectUri}</Literal>
     </>
   );
 }

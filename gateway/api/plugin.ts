@@ -11,6 +11,7 @@ import {
 import { FieldError } from '../../core/model/field-error.js';
 import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
+import type { OpenResponses } from '../identity/open-responses.js';
 import { bearerOf, type Principal } from '../identity/principal.js';
 import { ThrottledError } from '../identity/throttle.js';
 import { consoleCookie } from './console-cookie.js';
@@ -26,12 +27,14 @@ export interface ApiOptions {
   readonly audit: Audit;
   readonly routes: readonly ApiRoute[];
   readonly publicUrl: () => string;
+  /** Cuts a download short when its reader's credential ends. */
+  readonly responses?: OpenResponses;
 }
 
 /** Serves the routes below `/api/v1`. Access is checked before a body is read. */
 export async function apiPlugin(
   app: FastifyInstance,
-  { directory, audit, routes, publicUrl }: ApiOptions,
+  { directory, audit, routes, publicUrl, responses }: ApiOptions,
 ): Promise<void> {
   const principalOf = (request: FastifyRequest): Principal => identify(request, directory, publicUrl);
   await app.register(fastifyCookie);
@@ -59,6 +62,8 @@ export async function apiPlugin(
       config: { access: route.access },
       handler: async (request, reply) => {
         const { params, query, body } = request;
+        if (route.method === 'GET' && route.access !== 'public')
+          responses?.add(principalOf(request).tokenId, reply.raw);
         const result = await route.handle({
           params,
           query,

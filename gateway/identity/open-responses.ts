@@ -18,7 +18,7 @@ export class OpenResponses {
   }
 
   /** A stream with `endsAt` ends then, and its client opens another with a fresh token. */
-  add(tokenId: string, response: ServerResponse, endsAt: number | undefined): void {
+  add(tokenId: string, response: ServerResponse, endsAt?: number): void {
     if (response.destroyed) return;
     const open = this.byToken.get(tokenId) ?? new Set();
     this.byToken.set(tokenId, open.add(response));

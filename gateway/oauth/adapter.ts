@@ -1,15 +1,19 @@
 import { type Adapter, type AdapterPayload, errors } from 'oidc-provider';
 import type { Audit } from '../audit/audit.js';
 import type { Directory } from '../identity/directory.js';
+import { type Throttle, ThrottledError } from '../identity/throttle.js';
 import type { RecordStore } from './record-store.js';
 
 /** Anybody may register, so a client that no user lets in is soon forgotten. */
 const NEW_CLIENT_SECONDS = 86_400;
+/** In a quarter of an hour, so that a client stuck in a loop cannot fill the tables. */
+const TOKENS_PER_GRANT = 1000;
 
 export interface AdapterOptions {
   readonly store: RecordStore;
   readonly directory: Directory;
   readonly audit: Audit;
+  readonly throttle: Throttle;
 }
 
 /**
@@ -43,15 +47,15 @@ export class StoreAdapter implements Adapter {
 
   /** Whoever presents a spent code or refresh token shares it with somebody, and we cannot tell which is the thief. */
   async consume(id: string): Promise<void> {
-    const { store, directory } = this.options;
-    const graceSeconds = this.model === 'RefreshToken' ? directory.settings.oauth.refreshGraceSeconds : 0;
-    if (await store.spend(this.model, id, graceSeconds)) return;
-    const { grantId } = (await store.get(this.model, id)) ?? {};
-    if (grantId)
-      await this.endGrant(
-        grantId,
-        `its ${this.model === 'RefreshToken' ? 'refresh token' : 'code'} was used twice`,
-      );
+    const { store, directory, throttle } = this.options;
+    const { grantId = '' } = (await store.get(this.model, id)) ?? {};
+    await throttle.spend(`tokens of ${grantId}`, TOKENS_PER_GRANT).catch((error: unknown) => {
+      throw error instanceof ThrottledError ? new errors.TemporarilyUnavailable(error.message) : error;
+    });
+    const isRefresh = this.model === 'RefreshToken';
+    if (await store.spend(this.model, id, isRefresh ? directory.settings.oauth.refreshGraceSeconds : 0))
+      return;
+    await this.endGrant(grantId, `its ${isRefresh ? 'refresh token' : 'code'} was used twice`);
     throw new errors.InvalidGrant('it was used before');
   }
 

@@ -46,7 +46,10 @@ export function assertionOf(
   return {
     issuer,
     subject,
-    issuedAt: Math.min(typeof claims.iat === 'number' ? claims.iat * 1000 : Infinity, Date.now()),
+    issuedAt: Math.min(
+      typeof claims.iat === 'number' && claims.iat > 0 ? claims.iat * 1000 : Infinity,
+      Date.now(),
+    ),
     name: textOf(claims.preferred_username) ?? email,
     email,
     groups: claimed === undefined ? undefined : [...new Set(groups)].sort().slice(0, MAX_GROUPS),

@@ -3,7 +3,7 @@ import { type Configuration, errors } from 'oidc-provider';
 import type { Outbound } from '../../core/net/outbound.js';
 import type { Keys } from '../../core/secrets/keys.js';
 import { noticePage } from '../http/notice-page.js';
-import { networkOf, type Throttle } from '../identity/throttle.js';
+import { networkOf } from '../identity/throttle.js';
 import { type AdapterOptions, StoreAdapter } from './adapter.js';
 import { askOver } from './ask.js';
 import { fitMetadata, GRANT_TYPES, MAX_METADATA_BYTES } from './client-metadata.js';
@@ -22,7 +22,6 @@ const ADVICE: Readonly<Record<string, string>> = {
 export interface AuthorizationServerOptions extends AdapterOptions {
   readonly keys: Keys;
   readonly outbound: Outbound;
-  readonly throttle: Throttle;
   readonly publicUrl: () => string;
 }
 

@@ -1,14 +1,19 @@
+import { EventEmitter } from 'node:events';
+import { PassThrough } from 'node:stream';
 import Fastify from 'fastify';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { apiPlugin } from '../../gateway/api/plugin.js';
+import { OpenResponses } from '../../gateway/identity/open-responses.js';
 import { startGateway } from '../support/gateway.js';
+import { Jar, OAuthClient, ping } from './support.js';
 
 const ROLES = ['admin', 'auditor', 'approver', 'user'];
+const PUBLIC_URL = 'https://gateway.example.com';
 let gateway;
 let routes;
 
 beforeAll(async () => {
-  gateway = await startGateway();
+  gateway = await startGateway({ config: { publicUrl: PUBLIC_URL } });
   const { paths } = await (await fetch(`${gateway.url}/api/v1/openapi.json`)).json();
   routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, route]) => ({
@@ -78,4 +83,45 @@ test('a route that declares no role is refused, even to an admin', async () => {
       await app.inject({ url: `/${name}`, headers: { authorization: 'Bearer any' } })
     ).statusCode;
   expect(statuses).toEqual({ given: 200, missing: 403, empty: 403, misspelt: 403 });
+});
+
+test("a download is cut short when its reader's token is revoked", async () => {
+  const directory = Object.assign(new EventEmitter(), {
+    authenticate: () => ({ tokenId: 'reader', user: { roles: [] } }),
+  });
+  const endless = new PassThrough();
+  endless.write('the first line');
+  const routes = [{ method: 'GET', path: '/download', access: 'signed-in', handle: () => endless }];
+  const app = Fastify({ forceCloseConnections: true }).register(apiPlugin, {
+    directory,
+    routes,
+    responses: new OpenResponses(directory),
+  });
+  onTestFinished(() => app.close());
+  const response = await fetch(`${await app.listen({ host: '127.0.0.1', port: 0 })}/download`, {
+    headers: { authorization: 'Bearer any' },
+  });
+  directory.emit('revoked', 'reader');
+  await expect(response.text()).rejects.toThrow('terminated');
+});
+
+test('behind a proxy every address is the public one, and cookies are for https and that host alone', async () => {
+  const jar = new Jar(gateway);
+  const { link } = await gateway.api('POST', '/sign-in-links', {});
+  const { headers } = await jar.api('POST', '/session', { code: link.split('code=')[1] });
+  expect(headers.get('set-cookie')).toMatch(
+    /^__Host-gatehouse_session=[^;]+; Path=\/; HttpOnly; Secure; SameSite=Strict$/,
+  );
+  const { body } = await jar.fetch('/.well-known/oauth-protected-resource/mcp');
+  expect(body).toMatchObject({ resource: `${PUBLIC_URL}/mcp`, authorization_servers: [PUBLIC_URL] });
+
+  const client = await OAuthClient.register(gateway);
+  const begun = await client.begin(jar, { resource: body.resource });
+  expect(begun.headers.getSetCookie().filter((line) => !/samesite=lax; secure; httponly/.test(line))).toEqual(
+    [],
+  );
+  const { location } = (await jar.decide(begun, true)).body;
+  expect(new URL(location).origin).toBe(PUBLIC_URL);
+  const answer = new URL((await jar.fetch(new URL(location).pathname)).location).searchParams;
+  expect((await ping(gateway, (await client.redeem(answer.get('code'))).access_token)).status).toBe(200);
 });

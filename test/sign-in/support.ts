@@ -33,6 +33,11 @@ export class Jar {
     };
   }
 
+  /** Answers the consent page to which the authorization endpoint has sent it. */
+  decide({ location }, allow) {
+    return this.api('POST', `${location.replace('/api/v1', '')}/decision`, { allow });
+  }
+
   /** A request as the console makes it. */
   api(method, path, body) {
     const headers = { 'x-gatehouse-console': '1', ...(body && { 'content-type': 'application/json' }) };
@@ -150,8 +155,7 @@ export class OAuthClient {
 
   /** Resolves to what the client is sent back with. */
   async authorize(jar, parameters, allow = true) {
-    const { location } = await this.begin(jar, parameters);
-    const { body } = await jar.api('POST', `${location.replace('/api/v1', '')}/decision`, { allow });
+    const { body } = await jar.decide(await this.begin(jar, parameters), allow);
     return Object.fromEntries(new URL((await jar.fetch(body.location)).location).searchParams);
   }
 
