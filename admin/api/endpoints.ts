@@ -1,6 +1,7 @@
 import type { GetListParams, GetListResult, RaRecord } from 'react-admin';
-import type { Alert, Approval, CallPage, CallRecord, ServerStatus } from '../../core/model/api.js';
+import type { Alert, Approval, ServerStatus } from '../../core/model/api.js';
 import type { CatalogPage } from '../../core/model/catalog.js';
+import { listCalls, listEvents } from '../calls/endpoints.js';
 import { request, withQuery } from './request.js';
 
 /** How one resource of the API looks to react-admin. */
@@ -12,7 +13,6 @@ export interface Endpoint {
 
 /** What can be asked of each resource that can be changed. */
 export interface Changes {
-  readonly approvals: { readonly verb: 'grant' | 'refuse'; readonly minutes?: number };
   readonly alerts: { readonly verb: 'accept' | 'dismiss' };
 }
 
@@ -43,26 +43,8 @@ const catalog: Endpoint = {
   },
 };
 
-const calls: Endpoint = {
-  async list({ filter, pagination, meta }) {
-    const asked = Object.entries<string | number | null | undefined>({
-      ...filter,
-      limit: pagination?.perPage,
-      cursor: meta?.cursor,
-    })
-      .map(([key, value]) => [key, String(value ?? '').trim()])
-      .filter(([, value]) => value !== '');
-    const { calls, nextCursor } = await request<CallPage>('GET', `calls?${new URLSearchParams(asked)}`);
-    return { data: [...calls], pageInfo: { hasNextPage: nextCursor !== null }, meta: { nextCursor } };
-  },
-  one: (id) => request<CallRecord>('GET', `calls/${id}`),
-};
-
 const approvals: Endpoint = {
   list: async (params) => pageOf(await request<Approval[]>('GET', 'approvals'), params),
-  one: (id) => request<Approval>('GET', `approvals/${id}`),
-  change: (id, { verb, minutes }: Changes['approvals']) =>
-    request<Approval>('POST', `approvals/${id}/${verb}`, verb === 'grant' ? { minutes } : undefined),
 };
 
 const alerts: Endpoint = {
@@ -77,7 +59,8 @@ const alerts: Endpoint = {
 export const ENDPOINTS: Readonly<Record<string, Endpoint>> = {
   servers,
   catalog,
-  calls,
+  calls: { list: listCalls },
+  events: { list: listEvents },
   approvals,
   alerts,
 };
