@@ -1,6 +1,18 @@
+import { locateDataFolder, readFileIfPresent } from '../core/config/data-folder.js';
+import { isLockHeld } from '../core/config/folder-lock.js';
 import { InputError } from '../core/model/errors.js';
+import type { LocalAccess } from './admin-api.js';
 
-export const DEFAULT_URL = 'http://127.0.0.1:8787';
+const DEFAULT_URL = 'http://127.0.0.1:8787';
+
+/** The gateway on this data folder, or else the default address. Its admin token is left where it is. */
+export async function localMcpUrl(data?: string): Promise<URL> {
+  const folder = locateDataFolder(data, process.env);
+  const text = await isLockHeld(folder)
+    .then((isRunning) => (isRunning ? readFileIfPresent(folder.localAccess) : undefined))
+    .catch(() => undefined);
+  return new URL('/mcp', text === undefined ? DEFAULT_URL : (JSON.parse(text) as LocalAccess).url);
+}
 
 /** Takes the gateway's own address for its `/mcp`. A query stays, since it may choose compact mode. */
 export function mcpUrlOf(given: string, origin: string): URL {

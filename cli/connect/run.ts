@@ -12,7 +12,8 @@ import type { IssuedToken } from '../../core/model/api.js';
 import type { ConnectSnippets } from '../../core/model/client-configs.js';
 import { InputError, OperatorError } from '../../core/model/errors.js';
 import { AdminApi, type AdminOptions, path } from '../admin-api.js';
-import { DEFAULT_URL, mcpUrlOf } from '../mcp-url.js';
+import { FIRST_USER } from '../first-user.js';
+import { localMcpUrl, mcpUrlOf } from '../mcp-url.js';
 import { note, print, printJson } from '../output.js';
 import { fileOf, readIfPresent, replaceFile } from './client-file.js';
 
@@ -96,8 +97,9 @@ async function addressOf({ url, data }: ConnectOptions, gateway: AdminApi | unde
   if (url !== undefined) return mcpUrlOf(url, '--url');
   if (GATEHOUSE_URL && data === undefined) return mcpUrlOf(GATEHOUSE_URL, 'GATEHOUSE_URL');
   if (gateway) return new URL((await gateway.get<ConnectSnippets>('/connect')).url);
-  note(`This assumes a gateway at ${DEFAULT_URL}. Name another with --url.`);
-  return mcpUrlOf(DEFAULT_URL, '--url');
+  const local = await localMcpUrl(data);
+  note(`This is for the gateway at ${local.origin}. Name another with --url.`);
+  return local;
 }
 
 function endpointOf(address: URL, { toolset, server, compact }: ConnectOptions): URL {
@@ -124,8 +126,9 @@ async function tokenFor(
   const earlier = written.includes(`"${url.origin}/`) ? written : '';
   const known = CLIENT_TOKEN.exec(`${process.env.GATEHOUSE_TOKEN} ${earlier}`)?.[0];
   if (options.user === undefined && known !== undefined) return known;
-  // With --url, the gateway at hand may be another one, whose token must not be sent there.
-  const user = options.user ?? (options.write && options.url === undefined ? 'me' : undefined);
+  // Only on one's own gateway is the first user oneself, and its token must go to no other.
+  const isOwn = options.url === undefined && !process.env.GATEHOUSE_URL;
+  const user = options.user ?? (options.write && isOwn ? FIRST_USER : undefined);
   if (!gateway || user === undefined) return TOKEN_PLACEHOLDER;
   const { id, token } = await gateway.send<IssuedToken>('POST', '/tokens', { user });
   note(`Created the token ${id} for ${user}.`);

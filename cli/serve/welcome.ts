@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { settlesWithin, untilAborted } from '../../core/async/deadline.js';
+import { CLIENTS } from '../../core/client-configs/clients.js';
 import { writePrivateFile } from '../../core/config/data-folder.js';
 import type { PrismaClient } from '../../core/db/generated/client.js';
 import { readSetting, writeSetting } from '../../core/db/settings.js';
@@ -10,6 +11,7 @@ import { signInLink } from '../../gateway/api/session.js';
 import type { Gateway } from '../../gateway/gateway.js';
 import type { User } from '../../gateway/identity/principal.js';
 import { statusOf } from '../../gateway/servers/status.js';
+import { FIRST_USER } from '../first-user.js';
 import { print } from '../output.js';
 import { describeServer } from '../server-formats.js';
 import type { Settings } from './settings.js';
@@ -17,7 +19,13 @@ import type { Settings } from './settings.js';
 const STARTER_NAME = 'files';
 const STARTER_PACKAGE = '@modelcontextprotocol/server-filesystem@2026.8.31';
 const STARTER_WAIT_MS = 180_000;
-const FIRST_USER = 'me';
+
+const NEXT_STEPS = [
+  'Bring in the servers that your clients already have, then point a client here:\n',
+  '  gatehouse import',
+  '  gatehouse connect CLIENT --write\n',
+  `  CLIENT is one of ${CLIENTS.map(({ id }) => id).join(', ')}.`,
+].join('\n');
 
 export interface Welcome {
   readonly settings: Settings;
@@ -60,7 +68,7 @@ export async function welcome(context: Welcome): Promise<void> {
     ? credentials
     : `${snippet(gateway.publicUrl, 'TOKEN')}\n\nYour client token and a one-time sign-in link are in ${firstStart}`;
   await writeSetting(prisma, 'first-start', new Date().toISOString());
-  await print(`\n${starter}${addresses}\n\n${shown}\n`);
+  await print(`\n${starter}${addresses}\n\n${shown}\n\n${NEXT_STEPS}\n`);
 }
 
 async function addStarterServer({ settings, gateway, sandboxes, admin, stop }: Welcome): Promise<string> {

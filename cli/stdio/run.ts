@@ -3,7 +3,7 @@ import { InputError } from '../../core/model/errors.js';
 import { trustedDispatcher } from '../../core/net/dispatchers.js';
 import { MAX_MESSAGE_BYTES } from '../../core/protocol/jsonrpc.js';
 import { LineReader } from '../../core/upstream/transports/line-reader.js';
-import { DEFAULT_URL, mcpUrlOf } from '../mcp-url.js';
+import { localMcpUrl, mcpUrlOf } from '../mcp-url.js';
 import { note } from '../output.js';
 import { Bridge } from './bridge.js';
 import { GatewayLink } from './gateway-link.js';
@@ -13,7 +13,7 @@ const MAX_BACKLOG_BYTES = 4 * MAX_MESSAGE_BYTES;
 
 export async function runBridge(): Promise<void> {
   const { env, stdin, stdout } = process;
-  const url = mcpUrlOf(env.GATEHOUSE_URL || DEFAULT_URL, 'GATEHOUSE_URL');
+  const url = env.GATEHOUSE_URL ? mcpUrlOf(env.GATEHOUSE_URL, 'GATEHOUSE_URL') : await localMcpUrl();
   const token = env.GATEHOUSE_TOKEN?.trim().replace(/^Bearer +/i, '') ?? '';
   if (!/^[!-~]+$/.test(token))
     throw new InputError(

@@ -15,6 +15,7 @@ test.skipIf(!namespacesAvailable)(
     const file = join(gateway.data, 'first-start.txt');
     expect(gateway.run.stdout).toContain(`${gateway.url}/mcp`);
     expect(gateway.run.stdout).toContain(file);
+    expect(gateway.run.stdout).toMatch(/gatehouse import\s+gatehouse connect CLIENT --write/);
     expect(gateway.run.stdout + gateway.run.stderr).not.toContain('gth_');
     for (const name of ['first-start.txt', 'master.key', 'signing.key', 'local-access.json']) {
       expect((await stat(join(gateway.data, name))).mode & 0o777).toBe(0o600);

@@ -48,6 +48,8 @@ export class LocalServer {
           `Left out the volume ${quoted(volume)}: only a folder can be mounted, so that data is not kept.`,
         );
     }
+    if (knownServer(reference)?.writes && launch.kind !== 'command' && this.mounts.proposed.length === 0)
+      notes.push('It is given no path, so it sees none of your files, and what it stores is not kept.');
     if (launch.cwd !== undefined && launch.kind !== 'image')
       notes.push('Left out its working folder: a sandboxed server sees only its mounts.');
 
