@@ -1,6 +1,6 @@
 import { asObject, isArray, isObject, type Json, type JsonObject } from '../../core/json/value.js';
 import { InputError } from '../../core/model/errors.js';
-import { decodeText, readTextFile } from '../../core/text/read-text-file.js';
+import { plainText, readTextFile } from '../../core/text/read-text-file.js';
 import { readJsonDocument } from './json-document.js';
 import type { JsonPath } from './line-numbers.js';
 import { kindOf, whyNotTools, whyNoTools } from './not-a-manifest.js';
@@ -134,5 +134,5 @@ async function readStdin(): Promise<string> {
     }
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks)).replaceAll(/\r\n?/g, '\n');
+  return plainText(Buffer.concat(chunks));
 }

@@ -3,6 +3,7 @@ import { chmod, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { codeOf, messageOf, OperatorError } from '../model/errors.js';
+import { plainText } from '../text/read-text-file.js';
 
 /** Where everything in the data folder lives. */
 export interface DataFolder {
@@ -67,7 +68,7 @@ export async function writePrivateFile(path: string, content: string): Promise<v
 }
 
 export function readFileIfPresent(path: string): Promise<string | undefined> {
-  return readFile(path, 'utf8').catch((error: unknown) => {
+  return readFile(path).then(plainText, (error: unknown) => {
     if (codeOf(error) === 'ENOENT') return undefined;
     throw new OperatorError(`Cannot read ${path} (${codeOf(error) ?? messageOf(error)}).`);
   });

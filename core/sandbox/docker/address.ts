@@ -3,6 +3,7 @@ import { Agent } from 'node:http';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { DockerOptions } from 'dockerode';
+import { plainText } from '../../text/read-text-file.js';
 import { exists } from '../paths.js';
 
 function usualSockets({ HOME = homedir(), XDG_RUNTIME_DIR }: NodeJS.ProcessEnv): string[] {
@@ -43,7 +44,7 @@ async function onNetwork(host: string, hostEnv: NodeJS.ProcessEnv): Promise<Dock
   if (!hostEnv.DOCKER_TLS_VERIFY) return { host: hostname, port: port || 2375, protocol: 'http' };
   const folder = hostEnv.DOCKER_CERT_PATH ?? join(hostEnv.HOME ?? homedir(), '.docker');
   const [ca, cert, key] = await Promise.all(
-    ['ca', 'cert', 'key'].map((name) => readFile(join(folder, `${name}.pem`))),
+    ['ca', 'cert', 'key'].map((name) => readFile(join(folder, `${name}.pem`)).then(plainText)),
   );
   return { host: hostname, port: port || 2376, protocol: 'https', ca, cert, key };
 }
