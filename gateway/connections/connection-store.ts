@@ -86,6 +86,12 @@ export class ConnectionStore {
       GROUP BY c.server_id, c.binding, s.name`;
   }
 
+  async disabledUsers(): Promise<string[]> {
+    return (await this.prisma.user.findMany({ where: { disabled: true }, select: { id: true } })).map(
+      ({ id }) => id,
+    );
+  }
+
   /** Moves every grant to the newest key. One that is renewed meanwhile gets there by itself. */
   async reseal(): Promise<void> {
     for (const stored of await this.find({}))

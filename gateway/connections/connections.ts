@@ -1,6 +1,6 @@
 import type { PrismaClient } from '../../core/db/generated/client.js';
 import type { JsonObject } from '../../core/json/value.js';
-import { ConflictError, messageOf } from '../../core/model/errors.js';
+import { ConflictError, ForbiddenError, messageOf } from '../../core/model/errors.js';
 import type { ServerDefinition } from '../../core/model/server.js';
 import { Outbound } from '../../core/net/outbound.js';
 import type { Keys } from '../../core/secrets/keys.js';
@@ -66,6 +66,8 @@ export class Connections {
   ): Promise<void> {
     if (server.id !== access.server.id || binding !== access.binding || !access.mode)
       throw new ConflictError(`The entry of "${server.name}" has changed in the meantime.`);
+    if ((await this.store.disabledUsers()).includes(user.id))
+      throw new ForbiddenError('Your account has been disabled.');
     const grant = await (
       await access.client()
     ).finish(authorization, new URL(`${this.urls.callback}${query}`));

@@ -115,18 +115,26 @@ function metadataPlaces(issuer: URL): string[] {
   ];
 }
 
+/** One place that fails, as by a redirect to a sign-in page, does not hide a later one. */
 async function firstDocument<T>(
   places: readonly string[],
   schema: z.ZodType<T>,
   ask: Ask,
 ): Promise<{ url: URL; document: T } | undefined> {
+  let failure: unknown;
   for (const place of new Set(places)) {
     const url = new URL(place);
-    const { status, text } = await ask({ url });
-    if (status >= 500) throw new ProviderError(`Cannot ask ${url.origin}: it answered with HTTP ${status}.`);
-    const document = schema.safeParse(jsonIn(text)).data;
-    if (document) return { url, document };
+    try {
+      const { status, text } = await ask({ url });
+      if (status >= 500)
+        throw new ProviderError(`Cannot ask ${url.origin}: it answered with HTTP ${status}.`);
+      const document = schema.safeParse(jsonIn(text)).data;
+      if (document) return { url, document };
+    } catch (error) {
+      failure ??= error;
+    }
   }
+  if (failure) throw failure;
   return undefined;
 }
 

@@ -1,3 +1,4 @@
+import { messageOf, OperatorError } from '../../core/model/errors.js';
 import { AccessError, HttpStatusError, isRefusal } from '../../core/upstream/errors.js';
 import type { Bearer } from '../../core/upstream/transports/http-endpoint.js';
 import type { ServerAccess } from './server-access.js';
@@ -17,9 +18,8 @@ export async function listWithAccess<T>(
   if (!access.mode || (access.mayDemand && access.accounts.size === 0))
     return listUnlessDemanded(access, list);
 
-  const usable = [...access.accounts].filter(([, account]) => account.isUsable);
   let refusal: unknown;
-  for (const [owner] of usable.slice(0, MAX_ACCOUNTS_TRIED)) {
+  for (const owner of (await access.listers()).slice(0, MAX_ACCOUNTS_TRIED)) {
     try {
       return await list(access.bearerOf(owner));
     } catch (error) {
@@ -44,8 +44,15 @@ async function listUnlessDemanded<T>(
   } catch (error) {
     if (!access.mayDemand || !(error instanceof HttpStatusError && error.status === 401)) throw error;
     const client = await access.client();
-    if (!(await client.discover())) throw error;
-    await client.discoverForPeople();
+    const found = await client
+      .discover()
+      .then((signs) => signs && client.discoverForPeople())
+      .catch((cause: unknown) => {
+        throw new OperatorError(
+          `The server answered with HTTP 401, and OAuth cannot be used. ${messageOf(cause)}`,
+        );
+      });
+    if (!found) throw error;
     access.isDemanded = true;
     return undefined;
   }

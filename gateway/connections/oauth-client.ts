@@ -98,8 +98,8 @@ export class OAuthClient {
   }
 
   /** Tokens for the gateway itself. */
-  async clientCredentials(known: Terms | undefined): Promise<Grant> {
-    const terms = known ?? (await this.ownTerms());
+  async clientCredentials(): Promise<Grant> {
+    const terms = await this.ownTerms();
     return this.obtain(terms, (config, parameters) =>
       oauth.clientCredentialsGrant(config, { ...parameters, ...scopeParameter(terms.scopes) }),
     );
@@ -160,12 +160,12 @@ export class OAuthClient {
       token_endpoint_auth_method: method,
       ...scopeParameter(scopes),
     };
-    const fetch = oauthFetch(this.ask);
+    const guarded = oauthFetch(this.ask);
     const registered = await oauth
       .dynamicClientRegistration(metadataUrl, metadata, undefined, {
         // The library reads the metadata again, and must see the very document that was checked.
         [oauth.customFetch]: (url, options) =>
-          options.method === 'GET' ? Promise.resolve(Response.json(provider)) : fetch(url, options),
+          options.method === 'GET' ? Promise.resolve(Response.json(provider)) : guarded(url, options),
         execute: [oauth.allowInsecureRequests],
       })
       .catch(explain(provider));

@@ -44,7 +44,7 @@ export class ServerAccess extends EventEmitter<{ changed: [userId: string | unde
   private readonly ownToken = new HeldToken({
     current: () => this.ownGrant?.tokens,
     renew: async () => {
-      this.ownGrant = await (await this.client()).clientCredentials(this.ownGrant);
+      this.ownGrant = await (await this.client()).clientCredentials();
       this.conceal(SHARED, this.ownGrant);
       return this.ownGrant.tokens;
     },
@@ -87,6 +87,13 @@ export class ServerAccess extends EventEmitter<{ changed: [userId: string | unde
     if (!this.mayDemand && !this.mode) return;
     const found = await this.options.store.find({ serverId: this.server.id, binding: this.binding });
     for (const stored of found) this.keep(stored);
+  }
+
+  /** Whose accounts the gateway may list with, oldest first. A disabled user's is left alone. */
+  async listers(): Promise<string[]> {
+    const usable = [...this.accounts].filter(([, account]) => account.isUsable).map(([owner]) => owner);
+    const disabled = new Set(await this.options.store.disabledUsers());
+    return usable.filter((owner) => !disabled.has(owner));
   }
 
   ownerFor(userId: string): string {

@@ -223,10 +223,13 @@ export class ManagedServer {
 
   /** A session that was opened with one account must not go on with another. */
   private switchAccount(userId: string | undefined): void {
-    const { provisioner } = this;
+    const { provisioner, access } = this;
     if (userId !== undefined) this.personal.forget(userId);
-    for (const instance of this.instances)
-      if (userId === undefined || instance.options.ownerId === userId) void instance.stop();
+    const hasAccount = access.accounts.has(access.ownerFor(userId ?? ''));
+    for (const instance of this.instances) {
+      if (userId !== undefined && instance.options.ownerId !== userId) continue;
+      void (hasAccount ? instance.restart() : instance.stop());
+    }
     if (userId === undefined || provisioner.state !== 'ready') provisioner.runAgain();
     this.context.announce({ server: this, kinds: CHANGE_KINDS, userId });
   }

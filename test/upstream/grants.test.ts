@@ -92,7 +92,7 @@ test("tokens that are moved to another user's row do not open", async () => {
 
 test('a wrong client secret is named as such', async () => {
   const client = clientOf({ ...DECLARED, clientSecret: 'wrong' });
-  await expect(client.clientCredentials(undefined)).rejects.toThrow('refused (invalid_client)');
+  await expect(client.clientCredentials()).rejects.toThrow('refused (invalid_client)');
 });
 
 test.each([

@@ -27,10 +27,10 @@ function serverFor(request) {
  * An SDK server in both eras that takes only the provider's tokens for its own URL. `edit` needs the scope `write`.
  * `refuses` may be set to turn down valid tokens too.
  */
-export async function startProtectedServer(provider) {
+export async function startProtectedServer(provider, { onProvidersOrigin = false } = {}) {
   const listener = createServer();
   await once(listener.listen(0, '127.0.0.1'), 'listening');
-  const origin = `http://127.0.0.1:${listener.address().port}`;
+  const origin = onProvidersOrigin ? provider.issuer : `http://127.0.0.1:${listener.address().port}`;
   const url = `${origin}/mcp`;
   const keys = createLocalJWKSet(await (await fetch(`${provider.issuer}/jwks`)).json());
   const running = {
@@ -81,5 +81,12 @@ export async function startProtectedServer(provider) {
     'request',
     (request, response) => void answer(request, response).catch(() => response.destroy()),
   );
+  if (onProvidersOrigin) {
+    provider.provider.use((context, next) => {
+      if (!['/mcp', '/about'].includes(context.path)) return next();
+      context.respond = false;
+      return void listener.emit('request', context.req, context.res);
+    });
+  }
   return running;
 }
