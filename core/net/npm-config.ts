@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { codeOf, messageOf, OperatorError } from '../model/errors.js';
+import { plainText } from '../text/read-text-file.js';
 
 /** npm's settings for reaching registries, under the names that npm-registry-fetch reads. Holds secrets. */
 export interface NpmConfig {
@@ -68,7 +69,7 @@ function settingsInVariables(hostEnv: NodeJS.ProcessEnv): Settings {
 }
 
 async function settingsInFile(path: string, hostEnv: NodeJS.ProcessEnv): Promise<Settings> {
-  const text = await readFile(path, 'utf8').catch((error: unknown) => {
+  const text = await readFile(path).then(plainText, (error: unknown) => {
     // npm, too, goes on without a file that it cannot see.
     if (['ENOENT', 'ENOTDIR', 'EACCES'].includes(codeOf(error) ?? '')) return '';
     throw new OperatorError(`Cannot read npm's configuration in ${path}: ${messageOf(error)}`);
@@ -105,7 +106,7 @@ function expandVariables(text: string, hostEnv: NodeJS.ProcessEnv): string {
 }
 
 function readCaFile(path: string): Promise<string> {
-  return readFile(path, 'utf8').catch((error: unknown) => {
+  return readFile(path).then(plainText, (error: unknown) => {
     throw new OperatorError(`Cannot read the certificates named by npm's "cafile": ${messageOf(error)}`);
   });
 }

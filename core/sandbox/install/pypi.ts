@@ -1,8 +1,9 @@
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { OperatorError } from '../../model/errors.js';
 import type { Installation } from '../../model/sandbox.js';
 import type { ServerSpec } from '../../model/server.js';
+import { readTextFile } from '../../text/read-text-file.js';
 import type { SandboxOptions } from '../contract.js';
 import type { Mirror } from '../egress/network.js';
 import { chooseProgram, type PackageSource, readInstalled, type Workshop } from './package-source.js';
@@ -27,7 +28,7 @@ export class PypiSource implements PackageSource {
 
   async mirror(host: string, signal: AbortSignal): Promise<Mirror> {
     const { settings, hostEnv } = this.#options;
-    const ca = hostEnv.SSL_CERT_FILE ? await readFile(hostEnv.SSL_CERT_FILE, 'utf8') : undefined;
+    const ca = hostEnv.SSL_CERT_FILE ? await readTextFile(hostEnv.SSL_CERT_FILE) : undefined;
     return new PypiMirror(host, { url: settings.registries.pypi ?? PUBLIC_INDEX, ca }, hostEnv, signal);
   }
 
