@@ -7,7 +7,7 @@ import { type Entry, readEntry } from '../../scanner/review/entry.js';
 import { serversIn, unwrapRow } from '../../scanner/review/lists.js';
 import { readJsonDocument } from '../lint/json-document.js';
 
-export interface EntryFile {
+interface EntryFile {
   readonly entries: readonly Entry[];
   readonly isList: boolean;
 }

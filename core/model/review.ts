@@ -13,7 +13,7 @@ export interface ReviewFinding {
   readonly fix: string;
 }
 
-export interface UncheckedRule {
+interface UncheckedRule {
   readonly rule: string;
   readonly severity: ReviewSeverity;
   readonly reason: string;

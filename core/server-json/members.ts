@@ -5,7 +5,7 @@ import type { Dialect } from './schema-dates.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 
-export interface TextRule {
+interface TextRule {
   readonly required?: boolean;
   readonly nonEmpty?: boolean;
   readonly maxLength?: number;

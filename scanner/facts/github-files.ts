@@ -13,7 +13,7 @@ export interface Layout {
   readonly securityPolicy: string | null;
 }
 
-export interface Workflow {
+interface Workflow {
   readonly name: string;
   /** The actions and reusable workflows that it calls. */
   readonly uses: readonly string[];

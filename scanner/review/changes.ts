@@ -33,7 +33,7 @@ export function newIdentity(older: Entry, entry: Entry): string[] {
   return without(identityOf(entry), identityOf(older));
 }
 
-export interface VersionChange {
+interface VersionChange {
   readonly of: string;
   readonly from: string;
   readonly to: string;

@@ -12,7 +12,7 @@ export interface Setting extends Input {
   readonly name: string;
 }
 
-export interface Permissions {
+interface Permissions {
   readonly paths: readonly string[];
   readonly hosts: readonly string[];
   readonly ports: readonly string[];

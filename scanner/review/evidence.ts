@@ -3,6 +3,7 @@ import type { Layout, Workflows } from '../facts/github-files.js';
 import type { Releases, Runs, SilentIssues, Tags } from '../facts/github-history.js';
 import type { Owner, Project } from '../facts/github-project.js';
 import type { Advisories } from '../facts/osv.js';
+import type { Ecosystem } from '../facts/package-identity.js';
 import type { Release } from '../facts/release.js';
 
 export interface Unchecked {
@@ -14,7 +15,7 @@ export interface Unchecked {
 
 export type Seen<Facts> = { readonly facts: Facts } | Unchecked;
 
-export interface RepositoryFacts {
+interface RepositoryFacts {
   readonly owner: Owner;
   readonly layout: Layout;
   readonly workflows: Workflows;
@@ -61,6 +62,10 @@ export function unchecked(reason: string): Unchecked {
   return { status: 'unchecked', reason };
 }
 
+export function isOnNpmOrPypi(registryType: string): registryType is Ecosystem {
+  return registryType === 'npm' || registryType === 'pypi';
+}
+
 export function factsOf<Facts>(seen: Seen<Facts> | undefined): Facts | undefined {
   return seen && 'facts' in seen ? seen.facts : undefined;
 }
@@ -99,7 +104,7 @@ export function offlineEvidence(server: {
   return {
     source: why,
     repository: unseenRepository(why),
-    packages: server.packages.map((pkg) => ({ package: pkg, release: why, advisories: why })),
+    packages: server.packages.map((pkg) => ({ package: pkg, release: isOnNpmOrPypi(pkg.registryType) ? why : undefined, advisories: why })),
     remotes: server.remotes.map((remote) => ({ remote, answer: why })),
   };
 }

@@ -20,7 +20,7 @@ const REMOTE_SECONDS = 20;
 const MAX_LOOKED_UP = 20;
 const TOO_MANY = unchecked(`A review looks up only ${MAX_LOOKED_UP} packages and ${MAX_LOOKED_UP} remotes.`);
 
-export interface Extent {
+interface Extent {
   readonly reach: Reach;
   /** For an update to the same server, the file that it replaces. The repository is then not assessed in full. */
   readonly replaces?: ServerJson;

@@ -7,7 +7,7 @@ import { type OsvQuery, queryOsv } from '../../facts/osv.js';
 import { type Ecosystem, identityOf, type PackageIdentity } from '../../facts/package-identity.js';
 import { SOURCE_TERMS } from '../../facts/source-terms.js';
 import { hostOf, isTagOf, packageName, packageVersion } from '../declared.js';
-import { type PackageEvidence, releaseOf, type Seen, type Unchecked, unchecked } from '../evidence.js';
+import { isOnNpmOrPypi, type PackageEvidence, releaseOf, type Seen, type Unchecked, unchecked } from '../evidence.js';
 import { find, type ReviewInquiry, seen } from './inquiry.js';
 
 type RegistryEvidence = Partial<Omit<PackageEvidence, 'package'>>;
@@ -25,7 +25,7 @@ export function unseenPackage(why: Unchecked): RegistryEvidence {
 /** Gives nothing for an image or a bundle. */
 export async function findInRegistry(inquiry: ReviewInquiry, pkg: Package): Promise<RegistryEvidence> {
   const { registryType: kind, registryBaseUrl, identifier: name, version } = pkg;
-  const isRead = kind === 'npm' || kind === 'pypi';
+  const isRead = isOnNpmOrPypi(kind);
   const home = isRead ? { ecosystem: kind, host: hostOf(SOURCE_TERMS[kind].publicUrl) } : OSV_ONLY.get(kind);
   if (!home) return {};
   // The same name in the public registry would be somebody else's package.

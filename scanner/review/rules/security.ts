@@ -7,7 +7,7 @@ import { extensionKeyOf } from '../../../core/server-json/toolhive.js';
 import { quoted } from '../../../core/text/printable.js';
 import { fieldsOf, textOf } from '../../facts/fields.js';
 import { blockOf, hostOf, packageName } from '../declared.js';
-import { type PackageEvidence, releaseOf, whyNoRelease } from '../evidence.js';
+import { isOnNpmOrPypi, type PackageEvidence, releaseOf, whyNoRelease } from '../evidence.js';
 import { allOf, fail, failOn, type Outcome, pass, type Rule } from '../rule.js';
 import { networkScoped, noFilesystemPaths, noPrivileges } from './confinement.js';
 import { noEmbeddedSecrets, secretsMarked } from './secrets.js';
@@ -76,7 +76,7 @@ const extensionKey: Rule = {
 function attestation(found: PackageEvidence): Outcome {
   const name = quoted(packageName(found.package));
   if (releaseOf(found)?.hasProvenance) return pass(`The registry holds an attestation for ${name}.`);
-  const isInRegistry = ['npm', 'pypi'].includes(found.package.registryType);
+  const isInRegistry = isOnNpmOrPypi(found.package.registryType);
   return (
     (isInRegistry ? whyNoRelease(found) : undefined) ?? fail(`Nothing attests to where ${name} was built.`)
   );
