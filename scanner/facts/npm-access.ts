@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { codeOf, OperatorError } from '../../core/model/errors.js';
 import type { NpmConfig } from '../../core/net/npm-config.js';
+import { plainText } from '../../core/text/read-text-file.js';
 import type { Endpoint } from './endpoints.js';
 
 const CREDENTIAL_KEYS = ['_authToken', '_auth', '_password', 'certfile'];
@@ -44,7 +45,7 @@ function authorizationFrom(setting: (key: string) => string | undefined): string
 
 export async function readPem(path: string | undefined): Promise<string | undefined> {
   if (!path) return undefined;
-  return readFile(path, 'utf8').catch((error: unknown) => {
+  return readFile(path).then(plainText, (error: unknown) => {
     throw new OperatorError(`Cannot read the certificate file ${path} (${codeOf(error)}).`);
   });
 }
