@@ -104,7 +104,10 @@ function parseArguments(text: string): Json {
   try {
     return parseJson(text, { refuseDuplicates: true });
   } catch (error) {
-    throw new FieldError({ path: 'call.argumentsText', message: `the arguments are not valid JSON: ${messageOf(error)}` });
+    throw new FieldError({
+      path: 'call.argumentsText',
+      message: `the arguments are not valid JSON: ${messageOf(error)}`,
+    });
   }
 }
 
