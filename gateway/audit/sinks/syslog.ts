@@ -1,9 +1,9 @@
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
 import { connect, isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { addAbortSignal } from 'node:stream';
 import { connect as connectTls } from 'node:tls';
+import { readTextFile } from '../../../core/text/read-text-file.js';
 import type { Message } from './formats.js';
 
 /** The facility "log audit", and the severities "warning" and "informational" (RFC 5424, section 6.2.1). */
@@ -20,7 +20,7 @@ export function syslogFrame({ event, json, isWarning }: Message, host: string): 
 
 /** The config file names a file, and the API holds the text itself. */
 async function pemOf(ca: string): Promise<string | Buffer> {
-  return ca.includes('-----BEGIN ') ? ca : readFile(ca);
+  return ca.includes('-----BEGIN ') ? ca : readTextFile(ca);
 }
 
 /**
