@@ -59,7 +59,7 @@ function EventRow({ event, count }: { event: EventRecord; count: number }): Reac
         onClick={() => setOpen(!isOpen)}
         sx={{ ml: 'auto', my: -0.5 }}
       >
-        {isOpen ? 'Hide' : 'Details'}
+        Details
       </Button>
     </>
   );
