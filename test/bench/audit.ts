@@ -1,15 +1,13 @@
 import { spawn } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile, stat } from 'node:fs/promises';
 import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Keyring } from '../../core/secrets/keyring.js';
-import { openTrail } from '../audit/harness.js';
 import { query, startDatabaseServer } from '../support/database.js';
-import { cleanEnv, ROOT, startGateway, until } from '../support/gateway.js';
-import { FIRST_CALL, writeCalls } from './audit-load.js';
+import { cleanEnv, ROOT } from '../support/gateway.js';
+import { FIRST_CALL } from './audit-load.js';
+import { startFilledGateway } from './filled-gateway.js';
 import { median, timed } from './measure.js';
 
 // The audit trail at two sizes, on Linux: npm run bench audit. AUDIT_SIZES=20000,200000 is quicker. Exits 1 on a missed target.
@@ -34,39 +32,22 @@ const SEARCHES = [
   `until=${new Date(FIRST_CALL + 3_600_000).toISOString()}`,
 ];
 
-const [master, signing] = [randomBytes(32), randomBytes(32)];
 const server = await startDatabaseServer();
 process.env.TEST_DATABASE_HOST = server.host;
 const gateways = [];
 
-/** Writes as a second replica would, so that no MCP traffic is part of the figures. */
-async function fill(gateway, size) {
-  const sql = async (text) => (await query(gateway.databaseUrl, text))[0];
-  await gateway.stop();
-  const keyring = Keyring.unwrap(
-    master,
-    (await sql(`SELECT value FROM settings WHERE key = 'keyring'`)).value,
+async function fill(size) {
+  const { gateway, seconds, cpuMicroseconds } = await startFilledGateway(size);
+  gateways.push(gateway);
+  const [{ bytes }] = await query(
+    gateway.databaseUrl,
+    `SELECT sum(pg_total_relation_size(name)) AS bytes
+    FROM unnest('{audit_events,audit_nodes,audit_checkpoints,calls,call_tallies}'::regclass[]) AS name`,
   );
-  const trail = await openTrail({ url: gateway.databaseUrl, keys: { keyring, signing } });
-  const [started, cpu] = [performance.now(), process.cpuUsage()];
-  await writeCalls(trail.audit.calls, 0, size);
-  await until(
-    'sealing',
-    async () => (await trail.seal()) && !(await sql('SELECT 1 FROM audit_pending LIMIT 1')),
-    600_000,
-  );
-  const { user, system } = process.cpuUsage(cpu);
-  const seconds = (performance.now() - started) / 1000;
-  await trail.close();
-  await sql('VACUUM ANALYZE');
-  await sql('CHECKPOINT');
-  await gateway.start();
-  const { bytes } = await sql(`SELECT sum(pg_total_relation_size(name)) AS bytes
-    FROM unnest('{audit_events,audit_nodes,audit_checkpoints,calls,call_tallies}'::regclass[]) AS name`);
   console.error(`${size} calls are written`);
   return {
     'calls written and sealed a second': size / seconds,
-    'Node CPU per call, µs': (user + system) / size,
+    'Node CPU per call, µs': cpuMicroseconds / size,
     'bytes stored per call': bytes / size,
   };
 }
@@ -145,14 +126,7 @@ function meetsTarget(name, small, large) {
 
 try {
   const results = [];
-  const env = {
-    GATEHOUSE_MASTER_KEY: master.toString('base64'),
-    GATEHOUSE_SIGNING_KEY: signing.toString('base64'),
-  };
-  for (const size of SIZES) {
-    gateways.push(await startGateway({ env }));
-    results.push(await fill(gateways.at(-1), size));
-  }
+  for (const size of SIZES) results.push(await fill(size));
   // Compiles the code of a search before any is timed.
   for (let round = 0; round < 5; round++) await timeSearch('');
   for (const filters of SEARCHES) {
