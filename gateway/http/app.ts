@@ -94,6 +94,7 @@ export function buildApp(options: GatewayOptions, parts: Parts, publicUrl: () =>
     directory,
     audit,
     publicUrl,
+    responses: parts.identity.authentication.responses,
     routes: [...routes, openApiRoute(routes)],
   });
   parts.identity.serve(app);
