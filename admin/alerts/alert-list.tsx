@@ -59,7 +59,7 @@ function AlertsByStatus(): ReactElement {
   const empty = (
     <EmptyState title={`No ${status} alerts`}>
       An alert is raised when a server changes a tool, a prompt or its instructions, when a description looks
-      harmful, and when a Safety score falls into a lower band.
+      harmful, when a Safety score falls into a lower band, and when the catalog has news of a server.
     </EmptyState>
   );
   return (

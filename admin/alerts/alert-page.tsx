@@ -1,16 +1,18 @@
-import { Button, Typography } from '@mui/material';
+import { Typography } from '@mui/material';
 import type { ReactElement } from 'react';
-import { LinkBase, useShowController } from 'react-admin';
+import { useParams } from 'react-admin';
 import type { Alert } from '../../core/model/alerts.js';
-import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
+import { useRead } from '../api/use-read.js';
 import { Finding } from '../components/finding.js';
 import { revealHidden } from '../components/hidden-characters.js';
+import { LinkButton } from '../components/link-button.js';
 import { LoadState } from '../components/load-state.js';
 import { Page } from '../components/page.js';
 import { Section } from '../components/section.js';
 import { SEVERITIES } from '../components/severities.js';
 import { StatusChip } from '../components/status-chip.js';
 import { Time } from '../components/time.js';
+import { serverPath } from '../servers/paths.js';
 import { DecisionSection } from './decision-section.js';
 import { FieldDiff } from './field-diff.js';
 import { titleOf } from './wording.js';
@@ -37,7 +39,12 @@ function Evidence({ alert: { message, severity, findings, changes } }: { alert: 
 }
 
 export function AlertPage(): ReactElement {
-  const { record: alert, error, isPending } = useShowController<Alert>({ queryOptions: LIVE_QUERY_OPTIONS });
+  const { id = '' } = useParams<{ id?: string }>();
+  const {
+    data: alert,
+    error,
+    isPending,
+  } = useRead<Alert>(`alerts/${encodeURIComponent(id)}`, { live: true });
   return (
     <Page
       title={alert ? titleOf(alert) : 'Alert'}
@@ -45,9 +52,9 @@ export function AlertPage(): ReactElement {
       summary={alert && <Time iso={alert.createdAt} />}
       action={
         alert && (
-          <Button variant="outlined" component={LinkBase} to={`/servers/${alert.server}/show`}>
+          <LinkButton variant="outlined" to={serverPath(alert.server)}>
             See its server
-          </Button>
+          </LinkButton>
         )
       }
     >

@@ -1,7 +1,8 @@
 import { Button, Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { Alert } from '../../core/model/alerts.js';
-import { useChange } from '../api/use-change.js';
+import { request } from '../api/request.js';
+import { useSend } from '../api/use-send.js';
 import { ADMINS, useIsAmong } from '../app/roles.js';
 import { Actions } from '../components/actions.js';
 import { Section } from '../components/section.js';
@@ -10,7 +11,9 @@ import { meaningOf, STATUSES } from './wording.js';
 
 export function DecisionSection({ alert }: { alert: Alert }): ReactElement {
   const isAdmin = useIsAmong(ADMINS);
-  const { send, isPending, error } = useChange('alerts', alert.id);
+  const { send, isPending, error } = useSend((verb: 'accept' | 'dismiss') =>
+    request('POST', `alerts/${alert.id}/${verb}`),
+  );
   const isOpen = alert.status === 'open';
   const holds = alert.subject !== null;
   // The button that draws the eye must not be the one that lets a poisoned tool in.
@@ -23,7 +26,7 @@ export function DecisionSection({ alert }: { alert: Alert }): ReactElement {
           <Button
             variant={isGrave ? 'outlined' : 'contained'}
             disabled={isPending}
-            onClick={() => send({ verb: 'accept' })}
+            onClick={() => send('accept')}
           >
             Accept
           </Button>
@@ -32,7 +35,7 @@ export function DecisionSection({ alert }: { alert: Alert }): ReactElement {
           <Button
             variant={isGrave ? 'contained' : 'outlined'}
             disabled={isPending}
-            onClick={() => send({ verb: 'dismiss' })}
+            onClick={() => send('dismiss')}
           >
             {holds ? 'Keep holding' : 'Dismiss'}
           </Button>

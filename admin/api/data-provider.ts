@@ -1,4 +1,4 @@
-import type { DataProvider, RaRecord, UpdateParams } from 'react-admin';
+import type { DataProvider } from 'react-admin';
 import { ENDPOINTS } from './endpoints.js';
 
 function unsupported(resource: string): Promise<never> {
@@ -6,15 +6,9 @@ function unsupported(resource: string): Promise<never> {
 }
 
 export const dataProvider: DataProvider = {
-  getList: (resource, params) => ENDPOINTS[resource]?.list?.(params) ?? unsupported(resource),
-  async getOne<Result extends RaRecord>(resource: string, { id }: { id: Result['id'] }) {
-    const record = ENDPOINTS[resource]?.one?.(encodeURIComponent(id)) ?? unsupported(resource);
-    return { data: (await record) as Result };
-  },
-  async update<Result extends RaRecord>(resource: string, { id, data }: UpdateParams) {
-    const record = ENDPOINTS[resource]?.change?.(encodeURIComponent(id), data) ?? unsupported(resource);
-    return { data: (await record) as Result };
-  },
+  getList: (resource, params) => ENDPOINTS[resource]?.list(params) ?? unsupported(resource),
+  getOne: unsupported,
+  update: unsupported,
   getMany: unsupported,
   getManyReference: unsupported,
   create: unsupported,

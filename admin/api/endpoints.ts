@@ -4,16 +4,9 @@ import type { CatalogPage } from '../../core/model/catalog.js';
 import { listCalls, listEvents } from '../calls/endpoints.js';
 import { request, withQuery } from './request.js';
 
-/** How one resource of the API looks to react-admin. */
+/** How a list of the API is read for react-admin. Single records and changes go through `useRead` and `useSend`. */
 export interface Endpoint {
-  list?(params: GetListParams): Promise<GetListResult>;
-  one?(encodedId: string): Promise<RaRecord>;
-  change?(encodedId: string, change: object): Promise<RaRecord>;
-}
-
-/** What can be asked of each resource that can be changed. */
-export interface Changes {
-  readonly alerts: { readonly verb: 'accept' | 'dismiss' };
+  list(params: GetListParams): Promise<GetListResult>;
 }
 
 /** The API and the address bar both know a server by its name. */
@@ -52,8 +45,6 @@ const alerts: Endpoint = {
     const query = new URLSearchParams({ status: params.filter?.status ?? 'open' });
     return pageOf((await request<Alert[]>('GET', `alerts?${query}`)).toReversed(), params);
   },
-  one: (id) => request<Alert>('GET', `alerts/${id}`),
-  change: (id, { verb }: Changes['alerts']) => request<Alert>('POST', `alerts/${id}/${verb}`),
 };
 
 export const ENDPOINTS: Readonly<Record<string, Endpoint>> = {

@@ -8,7 +8,8 @@ import { admits, READERS, useRoles, type Audience } from './roles.js';
 export function Home(): ReactElement {
   const roles = useRoles();
   if (roles === undefined) return <Loading />;
-  return <Navigate to={admits(READERS, roles) ? '/overview' : '/approvals'} replace />;
+  if (admits(READERS, roles)) return <Navigate to="/overview" replace />;
+  return <Navigate to={roles.includes('approver') ? '/approvals' : '/connect'} replace />;
 }
 
 export function Loading(): ReactElement {

@@ -2,6 +2,7 @@ import { Typography } from '@mui/material';
 import type { ReactElement } from 'react';
 import type { ServerStatus } from '../../core/model/api.js';
 import type { SnapshotChanges } from '../../core/model/scan.js';
+import { EventsSection } from '../audit/events-section.js';
 import { Fact, Facts } from '../components/facts.js';
 import { Literal } from '../components/literal.js';
 import { RelativeTime } from '../components/relative-time.js';
@@ -46,5 +47,10 @@ function LatestChange({
 
 export function HistoryTab({ server }: { server: ServerStatus }): ReactElement {
   const changes = useScan(server.name).data?.changes;
-  return <>{changes && <LatestChange changes={changes} />}</>;
+  return (
+    <>
+      {changes && <LatestChange changes={changes} />}
+      <EventsSection title="History" filter={{ server: server.name }} />
+    </>
+  );
 }

@@ -15,9 +15,10 @@ import { ReviewSection } from './review-section.js';
 import { SafetySection } from './safety-section.js';
 import { ScanSection } from './scan-section.js';
 import { ActionDialog } from './server-actions.js';
-import { ToolsSection } from './tools-section.js';
+import { ToolsTab } from './tools-tab.js';
 import { useReview, type Reviewing, type ReviewSubject } from './use-review.js';
 import { useScan } from './use-scan.js';
+import { hasListed } from './wording.js';
 
 function useSubject({ name, source: { kind, reference }, version }: ServerStatus): ReviewSubject | null {
   const [entry] = useSearchParam('entry');
@@ -98,7 +99,7 @@ export function ReviewTab({ server }: { server: ServerStatus }): ReactElement {
         </Columns>
       )}
       {scan && <ScanSection scan={scan} />}
-      <ToolsSection key={server.state} name={server.name} costs={scan?.lint?.tools} />
+      {hasListed(server) && <ToolsTab server={server} />}
     </>
   );
 }
