@@ -16,7 +16,7 @@ export function imageOf({ identifier, version, registryBaseUrl }: Package): Imag
   const outside = ownTag === undefined && written === undefined ? version : undefined;
   const [tag, digest] = outside?.startsWith('sha256:') ? [undefined, outside] : [ownTag ?? outside, written];
   const host = registryBaseUrl && URL.canParse(registryBaseUrl) ? new URL(registryBaseUrl).host : '';
-  const namesHost = /^([^/]*[.:][^/]*|localhost)\//.test(path);
+  const namesHost = /^([^/.:]*[.:][^/]*|localhost)\//.test(path);
   const name = host && !namesHost ? `${host}/${path}` : path;
   return { name, tag, digest, reference: `${name}${tag ? `:${tag}` : ''}${digest ? `@${digest}` : ''}` };
 }

@@ -104,7 +104,11 @@ export function offlineEvidence(server: {
   return {
     source: why,
     repository: unseenRepository(why),
-    packages: server.packages.map((pkg) => ({ package: pkg, release: isOnNpmOrPypi(pkg.registryType) ? why : undefined, advisories: why })),
+    packages: server.packages.map((pkg) => ({
+      package: pkg,
+      release: isOnNpmOrPypi(pkg.registryType) ? why : undefined,
+      advisories: why,
+    })),
     remotes: server.remotes.map((remote) => ({ remote, answer: why })),
   };
 }

@@ -7,7 +7,14 @@ import { type OsvQuery, queryOsv } from '../../facts/osv.js';
 import { type Ecosystem, identityOf, type PackageIdentity } from '../../facts/package-identity.js';
 import { SOURCE_TERMS } from '../../facts/source-terms.js';
 import { hostOf, isTagOf, packageName, packageVersion } from '../declared.js';
-import { isOnNpmOrPypi, type PackageEvidence, releaseOf, type Seen, type Unchecked, unchecked } from '../evidence.js';
+import {
+  isOnNpmOrPypi,
+  type PackageEvidence,
+  releaseOf,
+  type Seen,
+  type Unchecked,
+  unchecked,
+} from '../evidence.js';
 import { find, type ReviewInquiry, seen } from './inquiry.js';
 
 type RegistryEvidence = Partial<Omit<PackageEvidence, 'package'>>;
