@@ -99,6 +99,14 @@ describe('the code flow', () => {
     );
   });
 
+  test("an endpoint's token serves its twin of the old transport", async () => {
+    const path = '/servers/it/sse';
+    const { access_token: token } = await client.signIn(jar, { resource: gateway.url + path });
+    const old = await gateway.connect('dev', { path, token, kind: 'v1-sse' });
+    expect((await old.call('echo')).isError).toBeUndefined();
+    await old.close();
+  });
+
   test('a reused code is refused, and ends what it gave', async () => {
     const answer = await client.authorize(jar);
     expect(answer).toMatchObject({ state: 'the-state', iss: gateway.url });

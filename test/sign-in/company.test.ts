@@ -211,7 +211,7 @@ describe("a company's tokens", () => {
   });
 
   test('a JWT that expires ends its stream, and its successor keeps the session', async () => {
-    const wire = await sessionWith(gateway, await corpToken({ exp: now() + 2 }));
+    const wire = await sessionWith(gateway, await corpToken({ exp: now() + 3 }));
     await (
       await openStream(wire)
     ).ended;

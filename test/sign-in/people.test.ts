@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { ACCEPT } from '../support/clients.js';
 import { dumpTables } from '../support/database.js';
 import { Fixture } from '../support/fixture.js';
 import { startGateway, until } from '../support/gateway.js';
@@ -16,16 +17,17 @@ import {
 } from './support.js';
 
 const PASSWORD = 'correct horse battery';
-const fixture = new Fixture();
+const [fixture, other] = [new Fixture(), new Fixture()];
 let gateway;
 
 beforeAll(async () => {
   const rules = [
     { id: 'everyone', effect: 'allow' },
+    { id: 'ask', effect: 'confirm', tools: ['wipe'] },
     { id: 'no-contractors', effect: 'deny', servers: ['other'], groups: ['contractors'] },
   ];
   gateway = await startGateway({
-    config: { servers: { it: fixture.entry(), other: new Fixture().entry() }, policy: { rules } },
+    config: { servers: { it: fixture.entry(), other: other.entry() }, policy: { rules } },
   });
 });
 
@@ -87,7 +89,7 @@ describe('tokens', () => {
   });
 
   test('a token that expires ends its open stream, and then says why it is refused', async () => {
-    const expiresAt = new Date(Date.now() + 1500).toISOString();
+    const expiresAt = new Date(Date.now() + 2500).toISOString();
     const wire = await sessionWith(gateway, await gateway.token('brief', { expiresAt }));
     await (
       await openStream(wire)
@@ -174,6 +176,20 @@ describe('users', () => {
       after: { groups: ['contractors'] },
     });
   });
+
+  test.for([
+    ['joins a group that is denied', { groups: ['contractors'] }],
+    ['is disabled', { disabled: true }],
+  ])(
+    'a call that waits for its confirmation is not sent if its user meanwhile %s',
+    async ([name, change]) => {
+      const elicit = () => changeUser(gateway, name, change).then(() => ACCEPT);
+      const client = await gateway.connect(name, { kind: 'modern', elicit });
+      await client.call('other__wipe').catch(() => undefined);
+      expect(await userNamed(gateway, name)).toMatchObject(change);
+      expect(other.callsTo('wipe')).toEqual([]);
+    },
+  );
 
   test('of two admins who edit one user, the second gets a conflict', async () => {
     const { id, revision } = await gateway.api('POST', '/users', { name: 'edited' });
