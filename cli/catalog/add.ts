@@ -1,13 +1,16 @@
 import { createInterface } from 'node:readline/promises';
 import { stringify } from 'yaml';
+import { toPlain } from '../../core/json/write.js';
 import type { SecretSummary } from '../../core/model/api.js';
 import type { LaunchInput, ProposalRequest, ServerProposal } from '../../core/model/catalog.js';
 import { InputError, messageOf, OperatorError } from '../../core/model/errors.js';
 import type { Review } from '../../core/model/review.js';
 import { shorten } from '../../core/text/printable.js';
 import { readTextFile } from '../../core/text/read-text-file.js';
+import { unwrapRow } from '../../scanner/review/lists.js';
 import { type AdminApi, type AdminOptions, path } from '../admin-api.js';
 import { readHidden } from '../hidden-input.js';
+import { readJsonDocument } from '../lint/json-document.js';
 import { note, printJson } from '../output.js';
 import { entryFrom, type EntryOptions, type ListedOptions, pairsOf } from '../server-entry.js';
 import { formatSections, scoreSections, type Section } from './formats.js';
@@ -102,9 +105,9 @@ async function requestFrom(
 async function readJson(file: string): Promise<Record<string, unknown>> {
   const text = await readTextFile(file);
   try {
-    return JSON.parse(text) as Record<string, unknown>;
+    return unwrapRow(toPlain(readJsonDocument(text).value)) as Record<string, unknown>;
   } catch (error) {
-    throw new InputError(`${file} is not valid JSON: ${messageOf(error)}`);
+    throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
   }
 }
 

@@ -1,9 +1,9 @@
 import type { CatalogScores } from '../../core/model/catalog.js';
 import type { StartTest } from '../../core/model/scan.js';
 import { assess, type Facts, factsOf } from '../assess.js';
-import type { Dossier } from '../facts/dossier.js';
+import type { Dossier, Finding } from '../facts/dossier.js';
 import { latestOf } from '../facts/fields.js';
-import { githubPathOf } from '../facts/github.js';
+import { githubPathOf, type Repository } from '../facts/github.js';
 import type { PopularityScale } from '../scores/popularity-scale.js';
 import { qualityScore } from '../scores/quality.js';
 import { safetyScore } from '../scores/safety.js';
@@ -11,9 +11,14 @@ import type { ClaimedVersion } from './claim.js';
 import { repositoryKeyOf } from './identity.js';
 import { type Launch, launchesOf } from './launch/options.js';
 
-/** What Gatehouse itself has found out about one package version or address. */
-export interface Findings {
+/** A package has a dossier. Of an image or an address, only the repository that its entry names can be looked up. */
+export interface LookedUp {
   readonly dossier?: Dossier;
+  readonly repository?: Finding<Repository> & { readonly path: string };
+}
+
+/** What Gatehouse itself has found out about one package version, image or address. */
+export interface Findings extends LookedUp {
   readonly startTest?: StartTest;
 }
 
@@ -40,7 +45,7 @@ export function scoreEntry(subject: Subject, scale: PopularityScale, now: Date):
 
   const vouching = vouchingClaims(subject);
   const claimed = claimedFacts(subject, vouching);
-  const found = Object.entries(dossier ? factsOf(withoutBorrowedFame(dossier, vouching)) : {});
+  const found = Object.entries(foundFacts(subject, vouching, claimed));
   const facts: Facts = {
     ...claimed,
     ...Object.fromEntries(found.filter(([, value]) => value !== undefined)),
@@ -65,15 +70,38 @@ function vouchingClaims({ claims, launch }: Subject): ClaimedVersion[] {
   );
 }
 
-/** A repository that nobody vouches for can count against a package, but never for it. */
-function withoutBorrowedFame(dossier: Dossier, vouching: readonly ClaimedVersion[]): Dossier {
-  const ownerOf = (url: string | null | undefined): string | undefined =>
+function foundFacts(
+  { claims, findings }: Subject,
+  vouching: readonly ClaimedVersion[],
+  claimed: Facts,
+): Partial<Facts> {
+  const pathOf = (url: string | null | undefined): string | undefined =>
     githubPathOf(url ?? '')?.toLowerCase();
-  const named = ownerOf(dossier.release.facts?.repository);
-  const { facts } = dossier.repository;
-  if (!facts || vouching.some(({ claim }) => ownerOf(claim.server.repository?.url) === named)) return dossier;
-  const harmful = { isPublic: facts.isPublic, archived: facts.archived || undefined };
-  return { ...dossier, repository: { ...dossier.repository, facts: harmful } };
+  // A repository that nobody vouches for can count against a server, but never for it.
+  const believed = (facts: Repository | undefined, path: string | undefined): Repository | undefined =>
+    !facts || vouching.some(({ claim }) => pathOf(claim.server.repository?.url) === path)
+      ? facts
+      : { isPublic: facts.isPublic, archived: facts.archived || undefined };
+  const { dossier, repository } = findings;
+  if (dossier) {
+    const facts = believed(dossier.repository.facts, pathOf(dossier.release.facts?.repository));
+    return factsOf({ ...dossier, repository: { ...dossier.repository, facts } });
+  }
+  const named = claims[0].claim.server.repository?.url;
+  const facts =
+    repository?.path === pathOf(named) ? believed(repository?.facts, repository?.path) : undefined;
+  if (!facts) return {};
+  const { isPublic, archived, pushedAt, stars, forks, openIssues, topics = [] } = facts;
+  const activity = latestOf([claimed.lastActivity?.toISOString(), pushedAt]);
+  return {
+    ...(!isPublic && { repository: named, repositoryIsHidden: true }),
+    lastActivity: activity === undefined ? undefined : new Date(activity),
+    tags: [...(claimed.tags ?? []), ...topics],
+    archived,
+    stars,
+    forks,
+    openIssues,
+  };
 }
 
 function claimedFacts({ claims, launch }: Subject, vouching: readonly ClaimedVersion[]): Facts {

@@ -4,6 +4,7 @@ import type { Source } from '../../core/model/server.js';
 import type { PopularityScale } from '../scores/popularity-scale.js';
 
 export interface EntryRow extends CatalogSummary {
+  readonly repository: string | null;
   readonly isListed: boolean;
   readonly nameWords: string;
   readonly words: string;
@@ -14,6 +15,7 @@ export interface EntryRow extends CatalogSummary {
 export interface Candidate {
   readonly id: string;
   readonly source: Source;
+  readonly repository: string | null;
 }
 
 const COLUMNS = [
@@ -25,6 +27,7 @@ const COLUMNS = [
   'sources',
   'launch_kind',
   'launch',
+  'repository',
   'is_listed',
   'name_words',
   'words',
@@ -43,7 +46,7 @@ const WRITE = `
   ON CONFLICT (id) DO UPDATE SET (${COLUMNS.join()}) = (${COLUMNS.map((name) => `excluded.${name}`).join()})`;
 
 const CANDIDATES = `
-  SELECT e.id, json_build_object('kind', e.launch_kind, 'reference', e.launch) AS source, f.tested_at AS "testedAt"
+  SELECT e.id, e.repository, json_build_object('kind', e.launch_kind, 'reference', e.launch) AS source, f.tested_at AS "testedAt"
   FROM catalog_entries e LEFT JOIN catalog_findings f ON (f.kind, f.reference) = (e.launch_kind, e.launch)`;
 const IS_SHOWN = `e.is_listed AND e.status <> 'deleted'`;
 
@@ -107,8 +110,10 @@ export class EntryStore {
     const isWanted = `(e.id = ANY($1) OR coalesce(e.opened_at > $2, false))`;
     const { rows } = await this.pool.query<Candidate & { isWanted: boolean }>(
       `${CANDIDATES.replace('SELECT', `SELECT ${isWanted} AS "isWanted",`)}
-       WHERE e.launch_kind IN ('npm', 'pypi') AND (${isWanted} OR ${IS_SHOWN})
-         AND (f.enriched_at IS NULL OR f.enriched_at < CASE WHEN ${isWanted} THEN $2 ELSE $3::timestamptz END)
+       WHERE (e.launch_kind IN ('npm', 'pypi') OR (e.launch IS NOT NULL AND e.repository IS NOT NULL))
+         AND (${isWanted} OR ${IS_SHOWN})
+         AND (f.enriched_at IS NULL OR f.enriched_at < CASE WHEN NOT ${isWanted} THEN $3::timestamptz
+              WHEN e.is_enriched THEN $2 ELSE now() - interval '1 hour' END)
        ORDER BY e.id = ANY($1) DESC, ${isWanted} DESC, f.enriched_at NULLS FIRST, e.opened_at DESC NULLS LAST, e.quality DESC, e.id
        LIMIT 1`,
       [installed, times.wantedBefore, times.othersBefore],
@@ -119,7 +124,7 @@ export class EntryStore {
   /** A package is not run, even for a test, before its registry has described it. */
   async testable(): Promise<(Candidate & { testedAt: string | null })[]> {
     const { rows } = await this.pool.query<Candidate & { testedAt: Date | null }>(
-      `${CANDIDATES} WHERE ${IS_SHOWN} AND (e.launch_kind = 'url' OR e.is_enriched) ORDER BY e.quality DESC, e.id`,
+      `${CANDIDATES} WHERE ${IS_SHOWN} AND (e.launch_kind = 'url' OR (e.launch_kind <> 'image' AND e.is_enriched)) ORDER BY e.quality DESC, e.id`,
     );
     return rows.map((row) => ({ ...row, testedAt: row.testedAt?.toISOString() ?? null }));
   }

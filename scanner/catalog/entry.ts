@@ -1,5 +1,6 @@
 import type { CatalogClaim, CatalogSummary, CatalogVersion } from '../../core/model/catalog.js';
 import { shorten } from '../../core/text/printable.js';
+import { githubPathOf } from '../facts/github.js';
 import type { ClaimedListing } from './claim-store.js';
 import type { StoredClaim } from './claim.js';
 import type { EntryScores, Subject } from './entry-scores.js';
@@ -42,16 +43,13 @@ export function summaryOf(
     safety: scores.safety?.score ?? null,
     quality: scores.quality?.score ?? null,
     band: scores.safety?.band ?? 'unscored',
-    enriched: findings.dossier?.release.facts !== undefined,
+    enriched: (findings.dossier?.release ?? findings.repository)?.facts !== undefined,
     startTest: scores.startTest?.outcome ?? null,
   };
 }
 
 export function rowOf(summary: CatalogSummary, claims: Claims, { stars, downloads }: EntryScores): EntryRow {
-  const names = claims.flatMap(({ claim: { server } }) => [
-    withoutCommonPrefix(server.name),
-    server.title,
-  ]);
+  const names = claims.flatMap(({ claim: { server } }) => [withoutCommonPrefix(server.name), server.title]);
   const packages = claims.flatMap(({ claim }) =>
     claim.server.packages.map(({ identifier }) => identifier.replace(/(?<!^)@.*/, '')),
   );
@@ -65,12 +63,10 @@ export function rowOf(summary: CatalogSummary, claims: Claims, { stars, download
       ));
   return {
     ...summary,
+    repository: githubPathOf(claims[0].claim.server.repository?.url ?? '')?.toLowerCase() ?? null,
     isListed: claims.some(showsMcp),
     nameWords: shorten(searchable(...names), MAX_WORDS_LENGTH),
-    words: shorten(
-      searchable(...names, ...packages, ...prose, ...tools),
-      MAX_WORDS_LENGTH,
-    ),
+    words: shorten(searchable(...names, ...packages, ...prose, ...tools), MAX_WORDS_LENGTH),
     stars,
     downloads,
   };

@@ -1,8 +1,7 @@
 import type { PrismaClient } from '../../core/db/generated/client.js';
 import type { StartTest } from '../../core/model/scan.js';
 import type { Source } from '../../core/model/server.js';
-import type { Dossier } from '../facts/dossier.js';
-import type { Findings } from './entry-scores.js';
+import type { Findings, LookedUp } from './entry-scores.js';
 
 /** The only writer of the `catalog_findings` table. */
 export class FindingStore {
@@ -16,17 +15,16 @@ export class FindingStore {
     const rows = await this.prisma.catalogFinding.findMany({ where: { reference: { in: references } } });
     const byKey = new Map(rows.map((row) => [`${row.kind} ${row.reference}`, row]));
     return (source) => {
-      const { dossier, startTest } = byKey.get(`${source?.kind} ${source?.reference}`) ?? {};
+      const { lookedUp, startTest } = byKey.get(`${source?.kind} ${source?.reference}`) ?? {};
       return {
-        dossier: dossier ? (JSON.parse(dossier) as Dossier) : undefined,
+        ...(JSON.parse(lookedUp ?? '{}') as LookedUp),
         startTest: startTest ? (JSON.parse(startTest) as StartTest) : undefined,
       };
     };
   }
 
-  /** With no dossier, only the attempt is noted. */
-  async saveDossier(source: Source, dossier: Dossier | undefined): Promise<void> {
-    await this.save(source, { dossier: dossier && JSON.stringify(dossier), enrichedAt: new Date() });
+  async saveLookUp(source: Source, lookedUp: LookedUp): Promise<void> {
+    await this.save(source, { lookedUp: JSON.stringify(lookedUp), enrichedAt: new Date() });
   }
 
   async saveStartTest(source: Source, startTest: StartTest): Promise<void> {

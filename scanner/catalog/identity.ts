@@ -1,3 +1,4 @@
+import { storable } from '../../core/text/printable.js';
 import { githubPathOf } from '../facts/github.js';
 import type { Claim, StoredClaim } from './claim.js';
 import { defaultLaunch, launchesOf } from './launch/options.js';
@@ -27,7 +28,7 @@ export function joinKeysOf(claim: Claim): string[] {
     (defaultLaunch(launches) ?? launches[0])?.key,
     claim.isRepositoryVouched ? repositoryKeyOf(claim) : undefined,
   ];
-  return keys.filter((key) => key !== undefined);
+  return keys.filter((key) => key !== undefined).map(storable);
 }
 
 function byPrecedence(a: Pick<Joinable, 'source'>, b: Pick<Joinable, 'source'>): number {

@@ -15,6 +15,8 @@ export async function giveNotices({ claims, memos }: Stores, watcher: CatalogWat
     const listings = await claims.naming([launchKeyOf(server.source)]);
     if (listings.length === 0) continue;
     entryIds.push(...listings.flatMap(({ entryId }) => entryId ?? []));
+    // A package that is still being installed has no version to speak of.
+    if (server.version === undefined && ['npm', 'pypi'].includes(server.source.kind)) continue;
     const notices = noticesFor(server, listings);
     const given = await memos.noticesGiven(server.id);
     const keys = notices.map(({ key }) => key);

@@ -1,8 +1,10 @@
 import type pg from 'pg';
 import { stemmer } from 'stemmer';
-import type { CatalogPage, CatalogQuery, CatalogSummary } from '../../core/model/catalog.js';
+import type { CatalogPage, CatalogQuery } from '../../core/model/catalog.js';
+import { storable } from '../../core/text/printable.js';
 
 const MAX_WORDS = 12;
+const NOTHING: CatalogPage = { entries: [], total: 0 };
 
 const SUMMARY = `id, name, title, description, version, status, sources, safety, quality, band,
   is_enriched AS enriched, start_test AS "startTest",
@@ -38,7 +40,7 @@ export async function searchEntries(pool: pg.Pool, query: CatalogQuery): Promise
   const given = <Value>(value: Value | undefined, condition: (bound: string) => string): string[] =>
     value === undefined ? [] : [condition(bind(value))];
   const words = searchable(withoutCommonPrefix(query.q)).split(' ').filter(Boolean).slice(0, MAX_WORDS);
-  if (words.length === 0 && query.q.trim() !== '') return { entries: [], total: 0 };
+  if (words.length === 0 && query.q.trim() !== '') return NOTHING;
 
   const where = [
     'is_listed',
@@ -50,32 +52,24 @@ export async function searchEntries(pool: pg.Pool, query: CatalogQuery): Promise
     ...given(query.minQuality, (score) => `quality >= ${score}::float`),
     ...given(query.startTest, (outcome) => `coalesce(start_test, 'untested') = ${outcome}`),
   ].join(' AND ');
-  const counting = pool.query<{ total: number }>(
-    `SELECT count(*)::int AS total FROM catalog_entries WHERE ${where}`,
-    [...values],
-  );
 
-  const relevance = (): string => {
-    const points = words.map(
-      (
-        word,
-      ) => `CASE WHEN strpos(name_words, ${bind(` ${word} `)}) > 0 THEN 3 WHEN strpos(name_words, ${bind(rootOf(word))}) > 0 THEN 2
-        WHEN strpos(words, ${bind(` ${word} `)}) > 0 THEN 1 ELSE 0 END`,
-    );
-    const exact = `name = ${bind(query.q.trim().replaceAll('\0', ''))} DESC, safety IS NULL`;
-    return `${exact}, ${points.length > 0 ? `${points.join(' + ')} DESC,` : ''} status, quality DESC NULLS LAST`;
+  const points = (word: string): string => {
+    const [whole, root] = [bind(` ${word} `), bind(rootOf(word))];
+    return `CASE WHEN strpos(name_words, ${whole}) > 0 THEN 3 WHEN strpos(name_words, ${root}) > 0 THEN 2
+      WHEN strpos(words, ${whole}) > 0 THEN 1 ELSE 0 END`;
   };
-  const order =
-    query.sort === 'relevance'
-      ? relevance()
-      : query.sort === 'name'
-        ? 'name'
-        : `${query.sort} DESC NULLS LAST`;
-  const reading = pool.query<CatalogSummary>(
-    `SELECT ${SUMMARY} FROM (SELECT * FROM catalog_entries WHERE ${where}
-     ORDER BY ${order}, name COLLATE "C", id LIMIT ${bind(query.limit)} OFFSET ${bind(query.offset)}) page`,
+  // One number, since it sorts fast: the very name, then all but pointers, the words, being active, and Quality.
+  const relevance = (): string =>
+    `(name = ${bind(storable(query.q.trim()))})::int * 200000 + (safety IS NOT NULL)::int * 100000
+     + (${['0', ...words.map(points)].join(' + ')}) * 1000 + (status = 'active')::int * 500 + coalesce(quality, 0)`;
+  const rank =
+    query.sort === 'relevance' ? relevance() : query.sort === 'name' ? '0' : `coalesce(${query.sort}, -1)`;
+  const { rows } = await pool.query<CatalogPage>(
+    `WITH hits AS MATERIALIZED (SELECT id, name COLLATE "C" AS label, ${rank} AS rank FROM catalog_entries WHERE ${where}),
+     page AS (SELECT * FROM hits ORDER BY rank DESC, label, id LIMIT ${bind(query.limit)} OFFSET ${bind(query.offset)})
+     SELECT (SELECT count(*)::int FROM hits) AS total, coalesce(json_agg(entry ORDER BY rank DESC, label, page.id), '[]') AS entries
+     FROM page, LATERAL (SELECT ${SUMMARY} FROM catalog_entries WHERE id = page.id OFFSET 0) entry`,
     values,
   );
-  const [{ rows: entries }, { rows: counts }] = await Promise.all([reading, counting]);
-  return { entries, total: counts[0]?.total ?? 0 };
+  return rows[0] ?? NOTHING;
 }

@@ -10,7 +10,7 @@ export function npmPackage(identifier, version = '1.0.0', more = {}) {
 }
 
 /** A row of /v0.1/servers. `official` goes into the registry's own block, and the rest into the server.json. */
-export function row(name, { official = {}, version = '1.0.0', ...server } = {} as any) {
+export function row(name, { official = {}, version = '1.0.0', ...server } = {}) {
   const time = new Date(Date.now() - 3 * 86_400_000).toISOString().replace(/T.*/, 'T00:00:00Z');
   return {
     server: {
@@ -21,7 +21,9 @@ export function row(name, { official = {}, version = '1.0.0', ...server } = {} a
       packages: [npmPackage(`example-${name.split('/').at(-1)}`, version)],
       ...server,
     },
-    _meta: { [OFFICIAL]: { status: 'active', publishedAt: time, updatedAt: time, isLatest: true, ...official } },
+    _meta: {
+      [OFFICIAL]: { status: 'active', publishedAt: time, updatedAt: time, isLatest: true, ...official },
+    },
   };
 }
 
@@ -36,17 +38,26 @@ function listing(all, query: URLSearchParams) {
   const servers = all
     .filter((each) => keyOf(each) > (query.get('cursor') ?? ''))
     .filter(({ _meta }) => since === null || Date.parse(_meta?.[OFFICIAL].updatedAt) > Date.parse(since))
-    .filter(({ _meta }) => since !== null || query.get('include_deleted') === 'true' || _meta?.[OFFICIAL].status !== 'deleted')
+    .filter(
+      ({ _meta }) =>
+        since !== null || query.get('include_deleted') === 'true' || _meta?.[OFFICIAL].status !== 'deleted',
+    )
     .sort((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
     .slice(0, limit);
-  return { servers, metadata: { count: servers.length, ...(servers.length === limit && { nextCursor: keyOf(servers.at(-1)) }) } };
+  return {
+    servers,
+    metadata: {
+      count: servers.length,
+      ...(servers.length === limit && { nextCursor: keyOf(servers.at(-1)) }),
+    },
+  };
 }
 
 /**
  * Stands in for a source, on loopback. It serves `rows` as a registry and `documents` by path.
  * An `intercept` that returns something truthy has answered in its place.
  */
-export async function startSource(initial: any[] = []) {
+export async function startSource(initial = []) {
   const source = {
     url: '',
     rows: initial,
@@ -63,8 +74,12 @@ export async function startSource(initial: any[] = []) {
     const url = new URL(path, source.url);
     source.requests.push({ url, method, headers, at: Date.now() });
     if (source.intercept?.(url, response)) return;
-    const document = source.documents.get(url.pathname) ?? (url.pathname === '/v0.1/servers' ? listing(source.rows, url.searchParams) : undefined);
-    response.writeHead(document === undefined ? 404 : 200).end(typeof document === 'string' ? document : JSON.stringify(document));
+    const document =
+      source.documents.get(url.pathname) ??
+      (url.pathname === '/v0.1/servers' ? listing(source.rows, url.searchParams) : undefined);
+    response
+      .writeHead(document === undefined ? 404 : 200)
+      .end(typeof document === 'string' ? document : JSON.stringify(document));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   source.url = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
@@ -79,9 +94,20 @@ export function whenFinished(gateway, { id }) {
 }
 
 /** Imports rows as if `source` had served them, and returns the finished run. */
-export async function seedCatalog(gateway, all, { source = 'official-registry', format = 'registry', ...page } = {} as any) {
+export async function seedCatalog(
+  gateway,
+  all,
+  { source = 'official-registry', format = 'registry', ...page } = {},
+) {
   const { id } = await gateway.api('POST', '/catalog/uploads');
   const observedAt = new Date().toISOString();
-  await gateway.api('POST', `/catalog/uploads/${id}/pages`, { source, format, origin: 'test', observedAt, rows: all, ...page });
+  await gateway.api('POST', `/catalog/uploads/${id}/pages`, {
+    source,
+    format,
+    origin: 'test',
+    observedAt,
+    rows: all,
+    ...page,
+  });
   return whenFinished(gateway, await gateway.api('POST', `/catalog/uploads/${id}/import`));
 }

@@ -37,6 +37,7 @@ CREATE TABLE "catalog_entries" (
     "sources" TEXT[],
     "launch_kind" TEXT,
     "launch" TEXT,
+    "repository" TEXT,
     "is_listed" BOOLEAN NOT NULL,
     "name_words" TEXT NOT NULL,
     "words" TEXT NOT NULL,
@@ -57,7 +58,7 @@ CREATE TABLE "catalog_entries" (
 CREATE TABLE "catalog_findings" (
     "kind" TEXT NOT NULL,
     "reference" TEXT NOT NULL,
-    "dossier" TEXT,
+    "looked_up" TEXT,
     "enriched_at" TIMESTAMPTZ(3),
     "start_test" TEXT,
     "tested_at" TIMESTAMPTZ(3),
