@@ -27,11 +27,19 @@ import type { Certificate } from './http/certificate.js';
 import type { Directory } from './identity/directory.js';
 import { Identity } from './identity/identity.js';
 import { Audience } from './mcp/audience.js';
+import { Intake } from './mcp/intake.js';
 import { LegacyEndpoint } from './mcp/legacy/endpoint.js';
+import { SessionStore } from './mcp/legacy/session-store.js';
 import { ModernEndpoint } from './mcp/modern/endpoint.js';
 import type { Screen } from './pins/pins.js';
 import { PolicyStore } from './policy/policy-store.js';
 import type { ReadPolicy } from './policy/text.js';
+import { RateLimits } from './policy/rate-limits.js';
+import { Loans } from './replicas/loans/loans.js';
+import { Passports } from './replicas/passport.js';
+import { Peers } from './replicas/peers.js';
+import { Replicas } from './replicas/replicas.js';
+import { UserRouter } from './replicas/user-router.js';
 import { ServerRegistry } from './servers/registry.js';
 import { ServerStore } from './servers/server-store.js';
 import { Targets } from './targets/targets.js';
@@ -53,13 +61,22 @@ export interface GatewayOptions {
   readonly reviews: Reviews;
   readonly screen: Screen;
   readonly estimateTokens: EstimateTokens;
-  readonly gatewayId: string;
+  /** Where other replicas reach this one, if not at its own address. */
+  readonly advertiseUrl: string | undefined;
   /** Read for `${env:…}` references and proxy settings. */
   readonly env: NodeJS.ProcessEnv;
   readonly log: Logger;
 }
 
 export interface Parts {
+  readonly replicas: Replicas;
+  readonly peers: Peers;
+  readonly router: UserRouter;
+  readonly loans: Loans;
+  readonly pool: InstancePool;
+  readonly rates: RateLimits;
+  readonly intake: Intake;
+  readonly sessionStore: SessionStore;
   readonly identity: Identity;
   readonly directory: Directory;
   readonly secrets: SecretStore;
@@ -85,15 +102,30 @@ export function assemble(
   dispatcher: () => Promise<Dispatcher>,
   publicUrl: () => string,
 ): Parts {
-  const { config, database, keys, sandboxes, scans, screen, gatewayId, env, log } = options;
+  const { config, database, keys, sandboxes, scans, screen, env, log } = options;
   const { prisma } = database;
   const { limits } = config;
   const known = new KnownSecrets();
   const redact = (text: string): string => known.redact(text);
   const consoleLink = (page: string): string => `${publicUrl()}/admin/#${page}`;
 
+  const replicas = new Replicas(database, log);
+  const isLeader = (): boolean => replicas.isLeader;
+  const peers = new Peers(options.certificate, publicUrl);
+  const passports = new Passports(keys.signing);
+  const loans = new Loans(replicas, peers, passports);
+
   const secrets = new SecretStore(prisma, keys, known, env);
-  const audit = new Audit({ settings: config.audit, database, keys, known, secrets, dispatcher, log });
+  const audit = new Audit({
+    settings: config.audit,
+    database,
+    keys,
+    known,
+    secrets,
+    dispatcher,
+    isLeader,
+    log,
+  });
   const identity = new Identity({
     settings: config.signIn,
     prisma,
@@ -124,29 +156,37 @@ export function assemble(
   });
   const policies = new PolicyStore(prisma, audit, options.policy);
   const connections = new Connections({ prisma, keys, secrets, known, audit, publicUrl, env, log });
-  const registry = new ServerRegistry({
-    connections,
-    store: new ServerStore(prisma),
-    pool: new InstancePool(limits.instances),
-    inTurn: stagger(Math.max(availableParallelism(), 4), START_SLOT_MS),
-    prisma,
-    sandboxes,
-    scans,
-    screen,
-    alerts,
-    audit,
-    secrets,
-    dispatcher,
-    redact,
-    log,
-  });
+  const pool = new InstancePool(limits.instances);
+  const registry = new ServerRegistry(
+    {
+      connections,
+      store: new ServerStore(prisma),
+      pool,
+      borrow: (...request) => loans.borrow(...request),
+      inTurn: stagger(Math.max(availableParallelism(), 4), START_SLOT_MS),
+      prisma,
+      sandboxes,
+      scans,
+      screen,
+      alerts,
+      audit,
+      secrets,
+      dispatcher,
+      redact,
+      log,
+    },
+    isLeader,
+  );
 
   const inFlight = new InFlight(limits.callsPerUser);
   const audience = new Audience();
+  const rates = new RateLimits();
   const gate = new Gate(
     audit.calls,
     policies,
+    rates,
     directory,
+    replicas,
     new Consents({ approvals, limits, redact, consoleLink }),
     log,
   );
@@ -154,7 +194,7 @@ export function assemble(
     methods: new Methods(gate, inFlight),
     audience,
     limits,
-    replica: gatewayId.slice(0, 8),
+    sessionStore: new SessionStore(database.pool),
   };
 
   options.catalog.watch(catalogWatcher(registry, alerts));
@@ -165,6 +205,14 @@ export function assemble(
 
   const [legacy, modern] = [new LegacyEndpoint(endpoints), new ModernEndpoint(endpoints)];
   return {
+    replicas,
+    peers,
+    router: new UserRouter(replicas, peers, passports),
+    loans,
+    pool,
+    rates,
+    intake: new Intake(limits),
+    sessionStore: endpoints.sessionStore,
     identity,
     directory,
     secrets,

@@ -69,7 +69,7 @@ export class Scanner implements Scans {
     this.listeners.push(listener);
   }
 
-  private wake(): void {
+  wake(): void {
     if (!this.isStarted || this.inTurn.pendingCount > 0) return;
     void this.inTurn(async () => {
       const { signal } = this.lifetime;

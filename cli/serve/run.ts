@@ -15,6 +15,7 @@ import { estimateTokens } from '../../scanner/lint/tokens.js';
 import { reviewsOnDemand } from '../../scanner/review/on-demand.js';
 import { Scanner } from '../../scanner/scanner.js';
 import { offerLocalAccess } from './local-access.js';
+import { followConfigFile } from './reload.js';
 import { checkMounts, createSandboxes, readGatewayId } from './sandboxes.js';
 import { readSettings, type ServeOptions, type Settings } from './settings.js';
 import { welcome } from './welcome.js';
@@ -30,7 +31,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const stop = stopSignal();
   const cleanUps: Parameters<Defer>[0][] = [];
   try {
-    await start(settings, log, stop, (cleanUp) => cleanUps.unshift(cleanUp));
+    await start(options, settings, log, stop, (cleanUp) => cleanUps.unshift(cleanUp));
     if (!stop.aborted) await new Promise((resolve) => stop.addEventListener('abort', resolve));
     log.info('Stopping');
   } finally {
@@ -41,7 +42,13 @@ export async function serve(options: ServeOptions): Promise<void> {
   }
 }
 
-async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: Defer): Promise<void> {
+async function start(
+  options: ServeOptions,
+  settings: Settings,
+  log: Logger,
+  stop: AbortSignal,
+  defer: Defer,
+): Promise<void> {
   const { config, folder, env } = settings;
   await createDataFolder(folder);
   defer(await lockDataFolder(folder));
@@ -79,7 +86,6 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
     }),
     screen: screenDefinition,
     estimateTokens,
-    gatewayId,
     log,
   });
   defer(() => gateway.stop());
@@ -92,6 +98,7 @@ async function start(settings: Settings, log: Logger, stop: AbortSignal, defer: 
   if (settings.adminToken) directory.acceptForThisRun(admin, settings.adminToken);
 
   await gateway.start();
+  defer(followConfigFile({ options, settings, gateway, sandboxes, log }));
   defer(() => scanner.stop());
   scanner.start().catch((error: unknown) => log.error(`The scanner did not start: ${messageOf(error)}`));
   defer(await offerLocalAccess(settings, { url: gateway.localUrl, token }, log));

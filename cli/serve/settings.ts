@@ -6,6 +6,7 @@ import { InputError } from '../../core/model/errors.js';
 import { type GivenKeys, readGivenKeys } from '../../core/secrets/keys.js';
 import { Certificate } from '../../gateway/http/certificate.js';
 import { policyOfConfig, type ReadPolicy } from '../../gateway/policy/text.js';
+import { readAdvertiseUrl } from '../../gateway/replicas/advertise.js';
 
 const MIN_ADMIN_TOKEN_LENGTH = 32;
 
@@ -25,6 +26,7 @@ export interface Settings {
   readonly databaseUrl: string | undefined;
   readonly keys: GivenKeys;
   readonly adminToken: string | undefined;
+  readonly advertiseUrl: string | undefined;
   readonly env: NodeJS.ProcessEnv;
 }
 
@@ -50,6 +52,7 @@ export async function readSettings(options: ServeOptions, env: NodeJS.ProcessEnv
     databaseUrl: env.DATABASE_URL || undefined,
     keys: readGivenKeys(env),
     adminToken,
+    advertiseUrl: readAdvertiseUrl(env),
     env,
   };
 }

@@ -34,6 +34,11 @@ const limitsSchema = z.strictObject({
   /** Server processes and remote sessions, over all servers. */
   instances: z.int().min(1).default(200),
   callsPerUser: z.int().min(1).default(1000),
+  /** The bodies of the requests under way, of one user and of all. */
+  requestMbPerUser: z.int().min(33).default(512),
+  requestMb: z.int().min(33).default(1024),
+  /** How long a shutdown waits for running calls. */
+  drainSeconds: z.number().min(0).max(3600).default(10),
   /** How long a question or a confirmation waits for its answer. */
   answerSeconds: z.number().positive().max(86_400).default(600),
   /** How long an approval made outside the client waits to be granted, and then to be used. */

@@ -56,6 +56,7 @@ export const CHANGE_ACTIONS = [
   'secret.remove',
   'master-key.rotate',
   'policy.set',
+  'config.reload',
   'target.set',
   'target.remove',
   'alert.accept',

@@ -152,5 +152,7 @@ export interface Scans {
   forget(serverId: string): Promise<void>;
   latest(): Promise<ScanResult[]>;
   /** Hears each new result: the scores first, then again as lint and the start test add to them. */
+  /** Another process has changed a scan. */
+  wake(): void;
   subscribe(listener: (result: ScanResult) => void): void;
 }

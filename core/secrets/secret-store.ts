@@ -22,12 +22,19 @@ export class SecretStore {
     private readonly env: NodeJS.ProcessEnv,
   ) {}
 
-  async load(): Promise<void> {
+  /** Returns the names of those that have changed or gone since they were last read. */
+  async load(): Promise<string[]> {
+    const gone = new Set(this.secrets.keys());
+    const changed: string[] = [];
     for (const { name, ciphertext, updatedAt } of await this.prisma.secret.findMany()) {
       const value = this.keys.keyring.open(ciphertext, `secret ${name}`)?.toString();
       if (value === undefined) throw new OperatorError(`The stored secret ${quoted(name)} is damaged.`);
+      if (this.secrets.get(name)?.value !== value) changed.push(name);
+      gone.delete(name);
       this.remember(name, { value, updatedAt });
     }
+    for (const name of gone) this.secrets.delete(name);
+    return [...changed, ...gone];
   }
 
   list(): { name: string; updatedAt: Date }[] {

@@ -17,6 +17,16 @@ export class InstancePool {
     return this.byServer.get(serverId) ?? new Map();
   }
 
+  get size(): number {
+    return this.all.size;
+  }
+
+  /** Those of one user, or the shared one of a server. */
+  belongingTo(id: string): Instance[] {
+    const shared = [...this.of(id).values()].filter(({ options }) => options.ownerId === undefined);
+    return [...shared, ...[...this.all].filter(({ options }) => options.ownerId === id)];
+  }
+
   /** At the cap an idle instance makes room. A busy one never does. */
   create(serverId: string, key: string, options: InstanceOptions): Instance {
     const room = this.makeRoom(options.ownerId ?? '');

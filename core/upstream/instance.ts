@@ -75,14 +75,22 @@ export class Instance {
   async use<T>(context: CallContext, work: (opened: Opened) => Promise<T>): Promise<T> {
     this.visitors.enter(context);
     try {
-      const { connection, live } = await this.ensureRunning(context.signal);
+      return await this.useAside(context.signal, work);
+    } finally {
+      this.visitors.leave(context);
+    }
+  }
+
+  /** The same, for work that is no caller's. */
+  async useAside<T>(signal: AbortSignal, work: (opened: Opened) => Promise<T>): Promise<T> {
+    try {
+      const { connection, live } = await this.ensureRunning(signal);
       const pending = live.pending(DEFINITION_KINDS);
-      if (pending) await untilAborted(pending, context.signal);
+      if (pending) await untilAborted(pending, signal);
       const result = await work({ connection, listing: live.current });
       this.failures = 0;
       return result;
     } finally {
-      this.visitors.leave(context);
       this.lastUsedAt = performance.now();
       if (!this.lifetime.signal.aborted) this.idleTimer.refresh();
     }

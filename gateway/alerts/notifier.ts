@@ -12,6 +12,7 @@ import type { SecretStore } from '../../core/secrets/secret-store.js';
 import { bodyOf, signatureHeaders } from './webhook.js';
 
 const SEND_DEADLINE_MS = 10_000;
+const LEASE_MS = SEND_DEADLINE_MS + 2000;
 /** With waits that double up to an hour, about a day. */
 const MAX_ATTEMPTS = 36;
 const MAX_WAIT_MS = 3_600_000;
@@ -131,6 +132,12 @@ export class Notifier {
       if (!next) return undefined;
       if (next.dueAt > new Date()) return next.dueAt.getTime() - Date.now();
 
+      // Putting it off is how one replica takes it from the others.
+      const taken = {
+        where: { id: next.id, dueAt: next.dueAt },
+        data: { dueAt: new Date(Date.now() + LEASE_MS) },
+      };
+      if ((await prisma.delivery.updateMany(taken)).count === 0) continue;
       const problem = await this.attempt(next);
       const attempts = next.attempts + 1;
       if (problem) log.warn({ webhook: target, attempts }, `A notification was not delivered: ${problem}`);

@@ -110,7 +110,9 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit, policies: P
     ...toolAccessRoutes(registry, policies),
     switchTo('enable', 'Let clients reach a server'),
     switchTo('disable', 'Hide a server from clients and end its calls. It stays installed'),
-    operation('restart', "End a server's processes and list its tools again", (server) => server.restart()),
+    operation('restart', "End a server's processes and list its tools again", (server) =>
+      registry.restart(server),
+    ),
     operation('upgrade', "Install the newest version that the server's entry allows", upgrade),
     operation('rescan', 'Scan a server again, in the background', ({ scores, provisioner }) =>
       scores.request(provisioner.installation, provisioner.survey, 'demand'),

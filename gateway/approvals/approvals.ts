@@ -33,6 +33,8 @@ export interface ApprovalOptions {
 /** The life of a request for consent. Emits an approval's id once a person has settled it from outside the client. */
 export class Approvals extends EventEmitter<Record<string, []>> {
   readonly store: ApprovalStore;
+  /** For the other replicas, on one of which its call may be waiting. */
+  readonly events = new EventEmitter<{ settled: [id: string] }>().on('settled', (id) => this.emit(id));
   private readonly readings: Readings;
   private readonly oneAtATime = pLimit(1);
   private sweeper: NodeJS.Timeout | undefined;
@@ -178,7 +180,7 @@ export class Approvals extends EventEmitter<Record<string, []>> {
       const changed = isOpen && (await change(approval));
       const now = await this.find(id, person);
       if (!changed) throw new ConflictError(`This request is already ${now.status}.`);
-      if (now.status !== 'pending') this.emit(id);
+      if (now.status !== 'pending') this.events.emit('settled', id);
       return now;
     });
   }
@@ -205,7 +207,7 @@ export class Approvals extends EventEmitter<Record<string, []>> {
   /** Nobody can consent to arguments that are gone. */
   private async withdrawAllOf(userId: string): Promise<void> {
     for (const approval of await this.store.openOf(userId)) {
-      if (await this.close(approval, 'expired', 'erased')) this.emit(approval.id);
+      if (await this.close(approval, 'expired', 'erased')) this.events.emit('settled', approval.id);
     }
   }
 

@@ -41,6 +41,8 @@ export interface AuditOptions {
   readonly known: KnownSecrets;
   readonly secrets: SecretStore;
   readonly dispatcher: () => Promise<Dispatcher>;
+  /** Whether this replica is the one that runs the schedules. */
+  readonly isLeader: () => boolean;
   readonly log: Logger;
 }
 
@@ -74,7 +76,7 @@ export class Audit {
     this.reader = new CallReader(new CallSearch(pool, new CallRecords(pool, cipher)), events, sealer);
     this.background = new Background(options, sealer, events, cipher);
     const evidence = new Evidence(pool, sealer, events, cipher);
-    const standingCheck = (this.standingCheck = new StandingCheck(database, evidence, log));
+    const standingCheck = (this.standingCheck = new StandingCheck(database, evidence, options.isLeader, log));
     const eraseElsewhere = async (userId: string): Promise<void> => {
       for (const erase of this.erasers) await erase(userId);
     };

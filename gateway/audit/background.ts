@@ -14,6 +14,7 @@ import type { SinkParts } from './sinks/sink.js';
 
 /** For events that a crashed replica left pending, and for a sealing that failed. */
 const SWEEP_MS = 2000;
+const STANDBY_MS = 1000;
 const RETENTION_MS = 3_600_000;
 
 /** What the trail does by itself: sealing, expiry, delivery to sinks and the publishing of checkpoints. */
@@ -59,7 +60,7 @@ export class Background {
     const { publicKey: key } = this.sealer.key;
 
     this.every(SWEEP_MS, async () => this.sealer.sealSoon());
-    this.every(RETENTION_MS, () =>
+    this.onceAmongReplicas(RETENTION_MS, () =>
       this.retention.prune().catch((error: unknown) => {
         if (!signal.aborted)
           log.error(`Audit retention failed, and will be tried again: ${messageOf(error)}`);
@@ -72,7 +73,7 @@ export class Background {
         ...this.parts,
         key,
       }));
-      this.every(settings.checkpoints.everySeconds * 1000, () => publisher.publish(signal));
+      this.onceAmongReplicas(settings.checkpoints.everySeconds * 1000, () => publisher.publish(signal));
     }
   }
 
@@ -95,6 +96,12 @@ export class Background {
     });
     const problems = [this.sealer.problem ?? [], ...(this.publisher?.problems.values() ?? [])].flat();
     return { key: this.sealer.key.publicKey.text, checkpoint, events, problems, sinks };
+  }
+
+  private onceAmongReplicas(waitMs: number, work: () => Promise<unknown>): void {
+    const step = async (): Promise<number> =>
+      this.options.isLeader() ? work().then(() => waitMs) : STANDBY_MS;
+    this.loops.push(repeat(this.stopping.signal, step));
   }
 
   private every(waitMs: number, work: () => Promise<unknown>): void {

@@ -6,7 +6,8 @@ import type { Directory } from '../identity/directory.js';
 import { decide, nameRules, ruleIds, summarise, type Verdict } from '../policy/decide.js';
 import type { Facts } from '../policy/facts.js';
 import type { PolicyStore } from '../policy/policy-store.js';
-import { RateLimits } from '../policy/rate-limits.js';
+import type { RateLimits } from '../policy/rate-limits.js';
+import type { Replicas } from '../replicas/replicas.js';
 import type { Consent, ConsentRequest, Consents } from './consent.js';
 import { Refusal } from './refusal.js';
 import { type Trail, UnrecordedError } from './trail.js';
@@ -25,13 +26,14 @@ export interface Passage {
 
 /** What every request passes, whichever way it goes: policy, rate limits, consent and the record. */
 export class Gate {
-  private readonly rates = new RateLimits();
   private faultLoggedAt = -Infinity;
 
   constructor(
     readonly calls: CallLog,
     private readonly policies: PolicyStore,
+    private readonly rates: RateLimits,
     private readonly directory: Directory,
+    private readonly replicas: Replicas,
     private readonly consents: Consents,
     private readonly log: Logger,
   ) {}
@@ -71,6 +73,11 @@ export class Gate {
 
   /** Judges once more, spends the consent, and commits the decision. Only after this may anything be sent. */
   async commit(passage: Passage, first: Verdict, consent: Consent | undefined): Promise<Refusal | undefined> {
+    if (!this.replicas.isCurrent) {
+      await this.replicas.mustBeCurrent().catch((cause: unknown) => {
+        throw new UnrecordedError('The database is out of reach', { cause });
+      });
+    }
     if (this.directory.wasRevoked(passage.tokenId))
       return new Refusal('cancelled', 'The token was revoked while this request waited.');
     const verdict = this.judge(passage);

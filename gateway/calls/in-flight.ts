@@ -23,6 +23,10 @@ export class InFlight {
     return undefined;
   }
 
+  has(userId: string): boolean {
+    return this.perUser.has(userId);
+  }
+
   leave(userId: string): void {
     const count = (this.perUser.get(userId) ?? 1) - 1;
     if (count > 0) this.perUser.set(userId, count);

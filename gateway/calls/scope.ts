@@ -55,7 +55,7 @@ export class Scope {
   /** Whether anything of this server is within reach. */
   includes(server: ManagedServer): boolean {
     // A session may outlive its server, and must not slide over to a new one of the same name.
-    if ((this.only ?? server) !== server || this.reach?.includes(server.name) === false) return false;
+    if ((this.only ?? server).id !== server.id || this.reach?.includes(server.name) === false) return false;
     return this.address.toolset === undefined || this.toolset?.drawsOn(server.name) === true;
   }
 

@@ -21,6 +21,7 @@ import { toolsetRoutes } from '../api/toolsets.js';
 import { ownRegistryRoutes } from '../catalog/own-registry.js';
 import { mcpRoutes } from '../mcp/routes.js';
 import type { GatewayOptions, Parts } from '../parts.js';
+import { guardFreshness } from '../replicas/guard.js';
 import { consoleRoutes } from './console.js';
 import { healthRoutes } from './health.js';
 import { transportOptions } from './listen.js';
@@ -72,7 +73,9 @@ export function buildApp(options: GatewayOptions, parts: Parts, publicUrl: () =>
     routerOptions: { maxParamLength: 1000 },
   });
   guardOrigins(app, config);
-  healthRoutes(app, database.pool);
+  guardFreshness(app, parts.replicas, directory);
+  healthRoutes(app, database.pool, parts.replicas);
+  if (parts.replicas.isPossible) parts.loans.serve(app.server, registry);
   app.setNotFoundHandler((_request, reply) => reply.code(404).send(NOT_FOUND));
   void app.register(mcpRoutes, {
     ...parts.identity.authentication,
@@ -80,6 +83,8 @@ export function buildApp(options: GatewayOptions, parts: Parts, publicUrl: () =>
     curation: parts.curation,
     legacy,
     modern,
+    intake: parts.intake,
+    router: parts.router,
     keepAliveMs: config.limits.keepAliveSeconds * 1000,
   });
   void app.register(ownRegistryRoutes, {

@@ -1,10 +1,11 @@
 import type { FastifyInstance } from 'fastify';
 import type pg from 'pg';
 import { withDeadline } from '../../core/async/deadline.js';
+import type { Replicas } from '../replicas/replicas.js';
 
 const CHECK_DEADLINE_MS = 2000;
 
-export function healthRoutes(app: FastifyInstance, pool: pg.Pool): void {
+export function healthRoutes(app: FastifyInstance, pool: pg.Pool, replicas: Replicas): void {
   // These need no token, so however many ask at once, the database is asked once.
   let checking: Promise<boolean> | undefined;
   const canRecord = (): Promise<boolean> =>
@@ -20,7 +21,9 @@ export function healthRoutes(app: FastifyInstance, pool: pg.Pool): void {
       .finally(() => (checking = undefined)));
 
   app.get('/healthz', () => ({ status: 'alive' }));
-  app.get('/readyz', async (_request, reply) =>
-    (await canRecord()) ? { status: 'ready' } : reply.code(503).send({ status: 'cannot record calls' }),
-  );
+  app.get('/readyz', async (_request, reply) => {
+    if (replicas.isLeaving) return reply.code(503).send({ status: 'shutting down' });
+    const isReady = replicas.isCurrent && (await canRecord());
+    return isReady ? { status: 'ready' } : reply.code(503).send({ status: 'cannot record calls' });
+  });
 }

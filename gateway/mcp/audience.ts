@@ -11,6 +11,8 @@ export interface Listener {
   usesToken(tokenId: string): boolean;
   listChanged(kind: ChangeKind): void;
   close(): void;
+  /** Ends it here, in a way that lets its client go on with another replica or the next run. */
+  suspend?(): void;
 }
 
 /** Every client that can be told something without having asked. */
@@ -43,6 +45,18 @@ export class Audience {
   announceWhere(matches: (listener: Listener) => boolean, kinds: readonly ChangeKind[]): void {
     for (const listener of this.listeners)
       if (matches(listener)) for (const kind of kinds) listener.listChanged(kind);
+  }
+
+  userIds(): Set<string> {
+    return new Set([...this.listeners].map(({ caller }) => caller.user.id));
+  }
+
+  suspendWhere(matches: (listener: Listener) => boolean): void {
+    for (const listener of this.listeners) {
+      if (!matches(listener)) continue;
+      if (listener.suspend) listener.suspend();
+      else listener.close();
+    }
   }
 
   closeWhere(matches: (listener: Listener) => boolean): void {

@@ -1,19 +1,16 @@
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyError, FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { JsonError } from '../../core/json/parse.js';
-import type { Json } from '../../core/json/value.js';
-import {
-  ErrorCode,
-  MAX_MESSAGE_BYTES,
-  MAX_MESSAGE_SIZE,
-  parseMessageText,
-} from '../../core/protocol/jsonrpc.js';
+import { isArray, type Json } from '../../core/json/value.js';
+import { ErrorCode, parseMessageText } from '../../core/protocol/jsonrpc.js';
 import { MODERN_REVISION } from '../../core/protocol/revisions.js';
 import type { Installed } from '../calls/scope.js';
 import { BASES, scopeOf } from './admission.js';
+import type { UserRouter } from '../replicas/user-router.js';
 import { authenticate, type AuthenticationOptions } from './authenticate.js';
 import { Channel } from './channel.js';
-import type { LegacyEndpoint } from './legacy/endpoint.js';
+import { type Intake, IntakeError, Share } from './intake.js';
+import { type LegacyEndpoint, MAX_BATCH } from './legacy/endpoint.js';
 import type { ModernEndpoint } from './modern/endpoint.js';
 import { isModern } from './modern/envelope.js';
 import { fail, reject } from './reject.js';
@@ -22,6 +19,8 @@ import { headerOf, type Visit } from './visit.js';
 export interface McpRouteOptions extends AuthenticationOptions, Installed {
   readonly legacy: LegacyEndpoint;
   readonly modern: ModernEndpoint;
+  readonly intake: Intake;
+  readonly router: UserRouter;
   readonly keepAliveMs: number;
 }
 
@@ -29,36 +28,39 @@ type Request = FastifyRequest<{
   Querystring: { sessionId?: unknown };
   Body?: Buffer;
 }>;
-type Admission = Pick<Visit, 'principal' | 'scope'>;
+type Admission = Pick<Visit, 'principal' | 'scope'> & { readonly share: Share };
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 /** The MCP endpoints. The token is checked before a byte of the body is read. */
 export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions): Promise<void> {
-  const { legacy, modern, keepAliveMs } = options;
+  const { legacy, modern, intake, router, keepAliveMs } = options;
+  const admissionOf = (request: FastifyRequest): Admission => request.getDecorator<Admission>('admission');
 
   app.decorateRequest('admission', null);
   app.addHook('onRequest', async (request, reply) => {
     const principal = await authenticate(options, request, reply);
     const scope = principal && scopeOf(options, principal, request, reply);
     if (!principal || !scope) return reply;
-    request.setDecorator<Admission>('admission', { principal, scope });
+    request.setDecorator<Admission>('admission', {
+      principal,
+      scope,
+      share: new Share(intake, principal.user.id),
+    });
   });
 
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser(
-    'application/json',
-    { parseAs: 'buffer', bodyLimit: MAX_MESSAGE_BYTES },
-    (_request, body, done) => done(null, body),
+  app.addContentTypeParser('application/json', (request, body, done) =>
+    admissionOf(request).share.read(body, Number(request.headers['content-length'] ?? 0), done),
   );
-  app.setErrorHandler<FastifyError>(({ statusCode = 500 }, _request, reply) => {
+  app.setErrorHandler<FastifyError>((error, request, reply) => {
+    request.getDecorator<Admission | null>('admission')?.share.release();
+    const { statusCode = 500 } = error;
     // Closing at once would reset a client that is still sending, before it has read why.
-    if (statusCode === 413)
-      return fail(
-        reply.removeHeader('connection'),
-        413,
-        `The request is larger than the limit of ${MAX_MESSAGE_SIZE}.`,
-      );
+    if (error instanceof IntakeError) {
+      if (statusCode !== 413) reply.header('retry-after', 1);
+      return fail(reply.removeHeader('connection'), statusCode, error.message);
+    }
     fail(
       reply,
       statusCode,
@@ -73,20 +75,30 @@ export async function mcpRoutes(app: FastifyInstance, options: McpRouteOptions):
   ): void => {
     const handler = async (request: FastifyRequest, reply: FastifyReply): Promise<void> => {
       const { headers } = request;
-      const channel = new Channel(
-        reply.hijack().raw,
-        headers.accept ?? '*/*',
-        keepAliveMs,
-        reply.getHeaders() as OutgoingHttpHeaders,
-      );
+      const { principal, scope, share } = admissionOf(request);
+      const { id } = principal.user;
+      const { raw } = reply.hijack();
+      let channel: Channel | undefined;
       try {
-        await serve(
-          { ...request.getDecorator<Admission>('admission'), headers, channel },
-          request as Request,
+        if (!router.isSurelyHere(id, request) && !(await router.bringHome(id, request, reply))) return;
+        channel = new Channel(
+          raw,
+          headers.accept ?? '*/*',
+          keepAliveMs,
+          reply.getHeaders() as OutgoingHttpHeaders,
         );
+        const visit = { principal, scope, headers, channel };
+        const reviving = legacy.revive(visit);
+        if (reviving) await reviving;
+        await serve(visit, request as Request);
       } catch (error) {
-        app.log.error({ err: error }, 'An MCP request failed inside the gateway');
-        reject(channel, 500, ErrorCode.internal, 'Gatehouse met an internal fault.');
+        const isCrowded = error instanceof IntakeError;
+        if (!isCrowded) app.log.error({ err: error }, 'An MCP request failed inside the gateway');
+        if (!channel) raw.destroy();
+        else if (isCrowded) reject(channel, error.statusCode, ErrorCode.invalidRequest, error.message);
+        else reject(channel, 500, ErrorCode.internal, 'Gatehouse met an internal fault.');
+      } finally {
+        share.release();
       }
     };
     for (const base of BASES) app.route({ method, url: base + path, exposeHeadRoute: false, handler });
@@ -128,5 +140,6 @@ function withBody(
       return reject(visit.channel, 400, ErrorCode.parse, `Parse error: ${problem.message}.`);
     return reject(visit.channel, 400, ErrorCode.invalidRequest, `Invalid request: ${problem.message}.`);
   }
+  if (isArray(body)) request.getDecorator<Admission>('admission').share.add(Math.min(body.length, MAX_BATCH));
   return serve(body);
 }

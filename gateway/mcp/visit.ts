@@ -7,6 +7,7 @@ import type { Scope } from '../calls/scope.js';
 import type { Principal } from '../identity/principal.js';
 import type { Audience } from './audience.js';
 import type { Channel } from './channel.js';
+import type { SessionStore } from './legacy/session-store.js';
 
 export const MAX_SUBSCRIPTIONS = 1000;
 
@@ -15,8 +16,7 @@ export interface Endpoints {
   readonly methods: Methods;
   readonly audience: Audience;
   readonly limits: Limits;
-  /** Names this gateway in session ids and request state, so that another replica can tell whose they are. */
-  readonly replica: string;
+  readonly sessionStore: SessionStore;
 }
 
 /** One authenticated HTTP request. */

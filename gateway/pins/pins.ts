@@ -57,6 +57,10 @@ export class Pins {
       this.remember({ subject: row.subject as Subject, raw: asObject(parseJson(row.definition)) ?? {} });
   }
 
+  get count(): number {
+    return this.accepted.size;
+  }
+
   isHeld({ fingerprint, raw }: Definition): boolean {
     // That one is the gateway's own. A server's copy of it is another object.
     return !this.accepted.has(fingerprint) && raw !== CONNECT_TOOL;

@@ -37,7 +37,7 @@ export class PolicyStore extends EventEmitter<{ changed: [] }> {
     private readonly prisma: PrismaClient,
     private readonly audit: Audit,
     /** The config file's policy, if it has one. */
-    private readonly declared: ReadPolicy | undefined,
+    private declared: ReadPolicy | undefined,
   ) {
     super();
   }
@@ -48,13 +48,33 @@ export class PolicyStore extends EventEmitter<{ changed: [] }> {
 
   /** A policy that came from the config file goes when the file no longer has it. */
   async load(): Promise<void> {
-    const latest = await this.prisma.policyVersion.findFirst({ orderBy: { version: 'desc' } });
+    const latest = await this.latest();
     const kept = latest && latest.origin !== 'config' ? latest.text : STARTER_POLICY;
     const wanted = this.declared ?? readPolicy(`policy version ${latest?.version}`, kept);
-    const origin = this.declared ? 'config' : 'starter';
-    if (latest) this.active = { version: latest.version, text: latest.text, policy: [] };
-    if (latest?.text === wanted.text) this.activate({ ...wanted, version: latest.version });
-    else await this.append(wanted, origin, this.declared ? 'config file' : 'starter policy');
+    const [origin, author] = this.declared ? ['config', 'config file'] : ['starter', 'starter policy'];
+    if (latest?.text !== wanted.text) await this.append(latest ?? this.active, wanted, origin, author);
+    else if (latest.version !== this.active.version) this.activate({ ...wanted, version: latest.version });
+  }
+
+  redeclare(declared: ReadPolicy | undefined): Promise<void> {
+    return this.oneAtATime(async () => {
+      const before = this.declared;
+      if (before?.text === declared?.text) return;
+      this.declared = declared;
+      await this.load().catch((error: unknown) => {
+        this.declared = before;
+        throw error;
+      });
+    });
+  }
+
+  /** The newest version is in force on every replica, whichever of them stored it. */
+  refresh(): Promise<void> {
+    return this.oneAtATime(async () => {
+      const { version = 0, text = '' } = (await this.latest()) ?? {};
+      if (version > this.active.version)
+        this.activate({ ...readPolicy(`policy version ${version}`, text), version });
+    });
   }
 
   /** `edit` is given the text in force, and returns the new one. */
@@ -72,7 +92,7 @@ export class PolicyStore extends EventEmitter<{ changed: [] }> {
         );
       }
       const next = readPolicy(name, storable(edit(text)));
-      if (next.text !== text) await this.append(next, 'api', author, comment);
+      if (next.text !== text) await this.append(this.active, next, 'api', author, comment);
       return this.find(this.active.version);
     });
   }
@@ -97,13 +117,17 @@ export class PolicyStore extends EventEmitter<{ changed: [] }> {
     clearTimeout(this.expiry);
   }
 
+  private latest(): Promise<Row | null> {
+    return this.prisma.policyVersion.findFirst({ orderBy: { version: 'desc' } });
+  }
+
   private async append(
+    { version: previous, text: before }: Pick<Row, 'version' | 'text'>,
     next: ReadPolicy,
     origin: string,
     author: Party | string,
     comment?: string,
   ): Promise<void> {
-    const { version: previous, text: before } = this.active;
     const version = previous + 1;
     const actor = typeof author === 'string' ? undefined : author;
     const row = {
@@ -120,7 +144,13 @@ export class PolicyStore extends EventEmitter<{ changed: [] }> {
         before: { version: previous, text: before },
         after: { version, text: next.text, comment },
       },
-      () => this.prisma.policyVersion.create({ data: row }),
+      async () => {
+        const { count } = await this.prisma.policyVersion.createMany({ data: [row], skipDuplicates: true });
+        if (count === 0)
+          throw new ConflictError(
+            `Someone has just saved version ${version} of the policy. Start from that one.`,
+          );
+      },
     );
     this.activate({ ...next, version });
   }

@@ -27,20 +27,22 @@ export interface Placement {
   readonly profileKey: string;
 }
 
-/**
- * A server that speaks both eras meets each client in the client's own, so that nothing needs translating.
- * A shared one prefers the modern era, where every question says which call it belongs to.
- */
+/** A server that speaks both eras meets each client in the client's own, so that nothing needs translating. */
 export function placementOf(caller: Caller, instances: ServerSpec['instances'], survey: Survey): Placement {
-  const preferred = instances === 'shared' ? 'modern' : caller.era;
-  const era = survey[preferred] ? preferred : survey.modern ? 'modern' : 'legacy';
-  const facets = era === 'modern' ? [] : instances === 'shared' ? SHARED_FACETS : caller.facets;
-  const profileKey = `${era} ${facets.join()}`;
-  return { key: `${ownerOf(caller, instances)} ${profileKey}`, profile: { era, facets }, profileKey };
+  if (instances === 'shared') return sharedPlacement(survey);
+  // The nearest that a modern client has to a session is its token.
+  const owner = instances === 'per-session' ? (caller.sessionId ?? caller.tokenId) : caller.user.id;
+  return placementFor(owner, caller, survey);
 }
 
-function ownerOf({ user, sessionId, tokenId }: Caller, instances: ServerSpec['instances']): string {
-  if (instances === 'shared') return 'everyone';
-  // The nearest that a modern client has to a session is its token.
-  return instances === 'per-session' ? (sessionId ?? tokenId) : user.id;
+/** A shared one prefers the modern era, where every question says which call it belongs to. */
+export function sharedPlacement(survey: Survey): Placement {
+  return placementFor('everyone', { era: 'modern', facets: SHARED_FACETS }, survey);
+}
+
+function placementFor(owner: string, wanted: Profile, survey: Survey): Placement {
+  const era = survey[wanted.era] ? wanted.era : survey.modern ? 'modern' : 'legacy';
+  const facets = era === 'modern' ? [] : wanted.facets;
+  const profileKey = `${era} ${facets.join()}`;
+  return { key: `${owner} ${profileKey}`, profile: { era, facets }, profileKey };
 }

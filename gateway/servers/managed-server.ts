@@ -19,7 +19,7 @@ import { ServerLog } from '../../core/upstream/server-log.js';
 import type { Connections } from '../connections/connections.js';
 import type { ServerAccess } from '../connections/server-access.js';
 import { type PinOptions, Pins } from '../pins/pins.js';
-import { type Caller, type Placement, placementOf } from './caller.js';
+import { type Caller, type Placement, placementOf, sharedPlacement } from './caller.js';
 import type { LauncherOptions } from './launcher.js';
 import { Offer } from './offer.js';
 import { PersonalListings, placeholderListing } from './personal-listings.js';
@@ -46,6 +46,12 @@ export interface ServerContext
   readonly connections: Connections;
   readonly pool: InstancePool;
   readonly announce: (change: ListChange) => void;
+  /** A shared server's process, where another replica has it. */
+  readonly borrow: (
+    server: ManagedServer,
+    events: ConnectionEvents,
+    signal: AbortSignal,
+  ) => Promise<Opened | undefined>;
 }
 
 /** One installed server: what it offers each caller, and the instance that serves them. */
@@ -152,23 +158,11 @@ export class ManagedServer {
   }
 
   instanceFor(caller: Caller): Instance {
-    if (this.isStopped) throw new UpstreamError('unavailable', 'was stopped');
-    const placement = this.placementOf(caller);
-    const { pool } = this.context;
-    return (
-      pool.find(this.id, placement.key) ??
-      pool.create(this.id, placement.key, {
-        ownerId: this.spec.instances === 'shared' ? undefined : caller.user.id,
-        idleMs: this.spec.timeouts.idleSeconds * 1000,
-        open: (events, signal) => this.open(caller.user.id, placement, events, signal),
-        onRelisted: async (before, after, announced) => {
-          await this.compareWithPins(after);
-          this.keepPersonal(caller.user.id, placement, after);
-          this.announce([...announced, ...changedLists(before, after)], placement.key);
-        },
-        log: (text) => void this.output.append(text),
-      })
-    );
+    return this.instanceAt(this.placementOf(caller), caller.user.id);
+  }
+
+  sharedInstance(): Instance {
+    return this.instanceAt(sharedPlacement(this.provisioner.survey ?? {}), '');
   }
 
   /** A call that comes while the server is first being set up waits for that, within the start timeout. */
@@ -201,6 +195,25 @@ export class ManagedServer {
     clearInterval(this.rechecking);
     await Promise.all([this.provisioner.stop(), ...this.instances.map((instance) => instance.stop())]);
     await this.access.stop();
+  }
+
+  private instanceAt(placement: Placement, userId: string): Instance {
+    if (this.isStopped) throw new UpstreamError('unavailable', 'was stopped');
+    const { pool } = this.context;
+    return (
+      pool.find(this.id, placement.key) ??
+      pool.create(this.id, placement.key, {
+        ownerId: this.spec.instances === 'shared' ? undefined : userId,
+        idleMs: this.spec.timeouts.idleSeconds * 1000,
+        open: (events, signal) => this.open(userId, placement, events, signal),
+        onRelisted: async (before, after, announced) => {
+          await this.compareWithPins(after);
+          this.keepPersonal(userId, placement, after);
+          this.announce([...announced, ...changedLists(before, after)], placement.key);
+        },
+        log: (text) => void this.output.append(text),
+      })
+    );
   }
 
   /** What takes the place of the survey, where accounts make a difference. */
@@ -251,15 +264,18 @@ export class ManagedServer {
   ): Promise<Opened> {
     const { provisioner, access } = this;
     if (!provisioner.launcher) throw new UpstreamError('unavailable', 'is not set up');
-    const opened = await provisioner.launcher
-      .open(placement.profile, events, signal, access.bearerOf(access.ownerFor(userId)))
-      .catch((error: unknown) => {
-        const isPersonal = access.mode === 'per-user' && isRefusal(error);
-        if (!signal.aborted && !isPersonal) provisioner.noteFailure(error);
-        throw error;
-      });
+    const borrowed = this.spec.instances === 'shared' && (await this.context.borrow(this, events, signal));
+    const opened =
+      borrowed ||
+      (await provisioner.launcher
+        .open(placement.profile, events, signal, access.bearerOf(access.ownerFor(userId)))
+        .catch((error: unknown) => {
+          const isPersonal = access.mode === 'per-user' && isRefusal(error);
+          if (!signal.aborted && !isPersonal) provisioner.noteFailure(error);
+          throw error;
+        }));
     provisioner.noteSuccess();
-    this.watchLifetime(opened);
+    if (!borrowed) this.watchLifetime(opened);
     await this.compareWithPins(opened.listing);
     this.keepPersonal(userId, placement, opened.listing);
 

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import type { Json } from '../../core/json/value.js';
 import { ConflictError, messageOf, NotFoundError } from '../../core/model/errors.js';
@@ -15,29 +16,63 @@ import { entryOnRecord } from './entry-on-record.js';
 import { type ListChange, ManagedServer, type ServerContext } from './managed-server.js';
 import type { GivenClass } from './risk.js';
 import { fallOf, policyViewOf } from './scan-changes.js';
-import type { StoredServer } from './server-store.js';
+import type { Declared, StoredServer } from './server-store.js';
 
 /** The installed servers. */
-export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> {
+export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; restarted: [ManagedServer] }> {
   private servers = new Map<string, ManagedServer>();
+  private declared: Declared = {};
+  private isStopped = false;
   private readonly context: ServerContext;
   private readonly oneAtATime = pLimit(1);
 
-  constructor(context: Omit<ServerContext, 'announce'>) {
+  constructor(
+    context: Omit<ServerContext, 'announce'>,
+    /** Every replica hears of a scan, and one raises its alert. */
+    private readonly isLeader: () => boolean,
+  ) {
     super();
     this.context = { ...context, announce: (change) => this.emit('listChanged', change) };
     context.scans.subscribe((result) => this.takeScan(result));
   }
 
   /** Reads what is stored, and starts nothing. */
-  async load(declared: Readonly<Record<string, ServerSpec>>): Promise<void> {
-    for (const stored of await this.context.store.sync(declared)) await this.register(stored).pins.load();
+  async load(declared: Declared): Promise<void> {
+    await this.context.store.sync((this.declared = declared));
+    for (const stored of await this.context.store.all(declared))
+      await this.register(new ManagedServer(stored, this.context)).pins.load();
     for (const result of await this.context.scans.latest()) {
       const server = this.withId(result.serverId);
       if (server) server.scores.receive(result);
       else await this.context.scans.forget(result.serverId);
     }
     await this.context.connections.sweep(this.installed());
+  }
+
+  /** A server whose entry is the same goes on undisturbed. */
+  async redeclare(declared: Declared): Promise<void> {
+    await this.context.store.sync(declared);
+    this.declared = declared;
+    await this.refresh();
+  }
+
+  /** Brings what runs in line with what is stored and declared. */
+  refresh(): Promise<void> {
+    return this.oneAtATime(async () => {
+      const stored = await this.context.store.all(this.declared);
+      const gone = this.installed().filter((server) => !stored.some(({ id }) => id === server.id));
+      await Promise.all(gone.map((server) => this.retire(server)));
+      await Promise.all(stored.map((each) => this.follow(each)));
+    });
+  }
+
+  async refreshPins(): Promise<void> {
+    const counts = await this.context.store.pinCounts();
+    for (const server of this.installed()) {
+      if ((counts.get(server.id) ?? 0) === server.pins.count) continue;
+      await server.pins.load();
+      this.announceAll(server);
+    }
   }
 
   /** Sets every server up in the background. */
@@ -78,11 +113,11 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     return this.oneAtATime(async () => {
       if (this.servers.has(name)) throw new ConflictError(`There is already a server named "${name}".`);
       const after = { name, enabled, ...entryOnRecord(spec) };
-      const server = this.register(
-        await this.context.audit.change({ action: 'server.add', actor, before: undefined, after }, () =>
-          this.context.store.add(name, spec, enabled),
-        ),
+      const stored = await this.context.audit.change(
+        { action: 'server.add', actor, before: undefined, after },
+        () => this.context.store.add(name, spec, enabled),
       );
+      const server = this.register(new ManagedServer(stored, this.context));
       server.start();
       return server;
     });
@@ -106,7 +141,7 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     await audit.change({ action: 'server.edit', actor, server, before, after }, async () => {
       if (!(await store.saveEntry(server.id, spec, revision))) throw overtaken;
     });
-    return this.renew(server);
+    return this.bringUp(await store.read(server.id));
   }
 
   /** Disabling also ends its processes, its sessions and the calls that wait for it. */
@@ -120,11 +155,11 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     );
     server.isEnabled = enabled;
     this.announceAll(server);
-    return enabled ? server : this.renew(server);
+    return enabled ? server : this.bringUp(await this.context.store.read(server.id));
   }
 
   async remove(server: ManagedServer, actor: Party): Promise<void> {
-    const { id, name, spec } = server;
+    const { id, spec } = server;
     refuseIfDeclared(server, 'remove');
     const change = {
       action: 'server.remove',
@@ -134,11 +169,15 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
       after: undefined,
     } as const;
     await this.context.audit.change(change, () => this.context.store.remove(id));
-    this.servers.delete(name);
-    this.announceAll(server);
-    await server.stop();
-    await Promise.all([this.context.sandboxes.discard(id), this.context.scans.forget(id)]);
+    await this.retire(server);
+    await this.context.scans.forget(id);
     await this.context.connections.sweep(this.installed());
+  }
+
+  /** On every replica. */
+  restart(server: ManagedServer): Promise<void> {
+    this.emit('restarted', server);
+    return server.restart();
   }
 
   /** Takes effect at the server's next connection. */
@@ -187,26 +226,44 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
   }
 
   async stop(): Promise<void> {
+    this.isStopped = true;
     await Promise.all(this.installed().map((server) => server.stop()));
   }
 
-  /** Puts the server as it is now stored in the place of the one that runs. The two never run at once. */
-  private async renew(old: ManagedServer): Promise<ManagedServer> {
-    const { store, scans } = this.context;
-    await old.stop();
-    const server = new ManagedServer(await store.read(old.id), this.context);
+  private async follow(stored: StoredServer): Promise<void> {
+    const server = this.withId(stored.id);
+    if (!server || !canGoOn(server, stored)) {
+      await this.bringUp(stored);
+      return;
+    }
+    const isSame = server.isEnabled === stored.isEnabled && isDeepStrictEqual(server.classes, stored.classes);
+    [server.isEnabled, server.grants, server.classes] = [stored.isEnabled, stored.grants, stored.classes];
+    if (!isSame) this.announceAll(server);
+  }
+
+  /** Runs the server as it is now stored, in the place of any that runs under its id. The two never run at once. */
+  private async bringUp(stored: StoredServer): Promise<ManagedServer> {
+    await this.withId(stored.id)?.stop();
+    const server = new ManagedServer(stored, this.context);
     await server.pins.load();
-    for (const result of await scans.latest())
+    for (const result of await this.context.scans.latest())
       if (result.serverId === server.id) server.scores.receive(result);
-    this.servers.set(server.name, server);
-    server.start();
-    this.announceAll(old);
+    this.register(server);
+    if (!this.isStopped) server.start();
+    this.announceAll(server);
     await this.context.connections.sweep(this.installed());
     return server;
   }
 
-  private register(stored: StoredServer): ManagedServer {
-    const server = new ManagedServer(stored, this.context);
+  /** One that only left the config file keeps its install, in case it comes back. */
+  private async retire(server: ManagedServer): Promise<void> {
+    this.servers.delete(server.name);
+    this.announceAll(server);
+    await server.stop();
+    if (server.managedBy === 'api') await this.context.sandboxes.discard(server.id);
+  }
+
+  private register(server: ManagedServer): ManagedServer {
     this.servers = new Map(
       [...this.servers, [server.name, server] as const].sort(([a], [b]) => (a < b ? -1 : 1)),
     );
@@ -232,13 +289,20 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange] }> 
     if (before && policyViewOf(before) !== policyViewOf(scan)) this.announceAll(server);
 
     const fall = fallOf(server.name, before, result);
-    if (!fall) return;
+    if (!fall || !this.isLeader()) return;
     this.context.alerts
       .raise({ server, kind: 'score-fell', ...fall })
       .catch((error: unknown) =>
         this.context.log.error({ server: server.name }, `Cannot raise an alert: ${messageOf(error)}`),
       );
   }
+}
+
+/** An install that another replica has made replaces this one's, so that all serve the same version. */
+function canGoOn({ spec, isEnabled, provisioner }: ManagedServer, stored: StoredServer): boolean {
+  const [ours, theirs] = [provisioner.installation?.digest, stored.installation?.digest];
+  const isSameInstall = ours === undefined || theirs === undefined || ours === theirs;
+  return isSameInstall && isDeepStrictEqual(spec, stored.spec) && (stored.isEnabled || !isEnabled);
 }
 
 function refuseIfDeclared({ name, managedBy }: ManagedServer, verb: string): void {

@@ -22,12 +22,14 @@ export interface StoredServer extends ServerDefinition {
   readonly survey?: Survey;
 }
 
+export type Declared = Readonly<Record<string, ServerSpec>>;
+
 /** The only writer of the `servers` table. */
 export class ServerStore {
   constructor(private readonly prisma: PrismaClient) {}
 
-  /** Brings the table in line with the config file, and returns every server to run. */
-  async sync(declared: Readonly<Record<string, ServerSpec>>): Promise<StoredServer[]> {
+  /** Brings the table in line with the config file. */
+  async sync(declared: Declared): Promise<void> {
     const { server } = this.prisma;
     const names = Object.keys(declared);
     const clash = await server.findFirst({ where: { managedBy: 'api', name: { in: names } } });
@@ -41,7 +43,12 @@ export class ServerStore {
       server.updateMany({ where: { managedBy: 'config' }, data: { active: false } }),
       server.updateMany({ where: { name: { in: names } }, data: { active: true } }),
     ]);
-    const rows = await server.findMany({ where: { active: true } });
+  }
+
+  /** Every server to run. Another replica's config file may differ for a while, so this one's own decides. */
+  async all(declared: Declared): Promise<StoredServer[]> {
+    const where = { OR: [{ managedBy: 'api' }, { name: { in: Object.keys(declared) } }] };
+    const rows = await this.prisma.server.findMany({ where });
     return rows.map((row) => restore(row, row.spec === null ? declared[row.name] : JSON.parse(row.spec)));
   }
 
@@ -62,6 +69,11 @@ export class ServerStore {
   /** A server that is managed by API. */
   async read(id: string): Promise<StoredServer> {
     return restoreOwn(await this.prisma.server.findUniqueOrThrow({ where: { id } }));
+  }
+
+  async pinCounts(): Promise<Map<string, number>> {
+    const counts = await this.prisma.pin.groupBy({ by: ['serverId'], _count: true });
+    return new Map(counts.map(({ serverId, _count }) => [serverId, _count]));
   }
 
   async revisionOf(id: string): Promise<number> {

@@ -30,7 +30,7 @@ export class TargetStore<Kind extends TargetKind> {
 
   constructor(
     readonly kind: Kind,
-    private readonly declared: Readonly<Record<string, TargetSettings[Kind]>>,
+    private declared: Readonly<Record<string, TargetSettings[Kind]>>,
     private readonly sender: Sender<TargetSettings[Kind]>,
     private readonly parts: StoreParts,
   ) {}
@@ -59,6 +59,11 @@ export class TargetStore<Kind extends TargetKind> {
       })),
     ].sort((a, b) => a.name.localeCompare(b.name));
     await this.sender.use(Object.fromEntries(this.targets.map(({ name, settings }) => [name, settings])));
+  }
+
+  redeclare(declared: Readonly<Record<string, TargetSettings[Kind]>>): Promise<void> {
+    this.declared = declared;
+    return this.oneAtATime(() => this.load());
   }
 
   list(): Target<Kind>[] {

@@ -30,7 +30,7 @@ export class Shelf<Entry extends Json, Value> {
   private held = new Map<string, Shelved<Entry, Value>>();
   private readonly oneAtATime = pLimit(1);
 
-  constructor(private readonly options: ShelfOptions<Entry, Value>) {}
+  constructor(private options: ShelfOptions<Entry, Value>) {}
 
   /** By name. */
   all(): Shelved<Entry, Value>[] {
@@ -53,6 +53,11 @@ export class Shelf<Entry extends Json, Value> {
 
   load(): Promise<void> {
     return this.oneAtATime(() => this.refresh());
+  }
+
+  redeclare(declared: Readonly<Record<string, Entry>>): Promise<void> {
+    this.options = { ...this.options, declared };
+    return this.load();
   }
 
   save(name: string, entry: Entry, revision: number, actor: Party): Promise<Shelved<Entry, Value>> {

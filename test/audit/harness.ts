@@ -58,7 +58,14 @@ export async function openTrail({
   const log = pino({ level: 'silent' });
   const database = await openDatabase({ connectionString: url }, log);
   const known = new KnownSecrets();
-  const audit = new Audit({ settings: auditSettingsSchema.parse(settings), database, keys, known, log });
+  const audit = new Audit({
+    settings: auditSettingsSchema.parse(settings),
+    database,
+    keys,
+    known,
+    isLeader: () => true,
+    log,
+  });
   const directory = { authenticate: () => ({ user: { ...BUYER, roles: ['admin'] } }) };
   const app = await Fastify({ forceCloseConnections: true }).register(apiPlugin, {
     directory,

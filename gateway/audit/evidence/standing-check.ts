@@ -19,11 +19,12 @@ export class StandingCheck {
   constructor(
     private readonly database: Database,
     private readonly evidence: Evidence,
+    private readonly isLeader: () => boolean,
     private readonly log: Logger,
   ) {}
 
   start(): void {
-    this.timer = setInterval(() => void this.refresh(DAY_MS), HOUR_MS).unref();
+    this.timer = setInterval(() => this.isLeader() && void this.refresh(DAY_MS), HOUR_MS).unref();
   }
 
   stop(): void {

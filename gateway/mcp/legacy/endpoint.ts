@@ -10,14 +10,19 @@ import { type Endpoints, headerOf, type Visit } from '../visit.js';
 import type { Session } from './session.js';
 import { Sessions } from './sessions.js';
 
-const MAX_BATCH = 100;
+export const MAX_BATCH = 100;
 
 /** Streamable HTTP with sessions (2025), and the HTTP+SSE transport that came before it. */
 export class LegacyEndpoint {
-  private readonly sessions: Sessions;
+  readonly sessions: Sessions;
 
   constructor(private readonly endpoints: Endpoints) {
     this.sessions = new Sessions(endpoints);
+  }
+
+  /** Call it before a request is served. Undefined where there is nothing to wait for. */
+  revive(visit: Visit): Promise<void> | undefined {
+    return this.sessions.revive(headerOf(visit, 'mcp-session-id'), visit);
   }
 
   async post(body: Json, visit: Visit): Promise<void> {
@@ -61,6 +66,7 @@ export class LegacyEndpoint {
     const { channel, scope } = visit;
     const session = acceptsStream(visit) ? this.create(visit) : undefined;
     if (!session) return;
+    session.tieToThisProcess();
     const { mode } = scope.address;
     channel.send(`${scope.base}/messages?sessionId=${session.id}${mode ? `&mode=${mode}` : ''}`, 'endpoint');
     session.attachStream(visit);

@@ -19,7 +19,7 @@ import {
   LOG_LEVELS,
   metaOf,
 } from '../../../core/protocol/revisions.js';
-import { type ChangeKind, LIST_CHANGE_NOTICES } from '../../../core/upstream/connection.js';
+import { CHANGE_KINDS, type ChangeKind, LIST_CHANGE_NOTICES } from '../../../core/upstream/connection.js';
 import type { Exchange } from '../../calls/exchange.js';
 import type { Scope } from '../../calls/scope.js';
 import type { Principal } from '../../identity/principal.js';
@@ -28,6 +28,7 @@ import type { Listener } from '../audience.js';
 import type { Channel } from '../channel.js';
 import { clientNameOf, type Endpoints, type Visit } from '../visit.js';
 import { OpenQuestions } from './open-questions.js';
+import type { SessionTerms } from './session-store.js';
 import { Watches } from './watches.js';
 
 /**
@@ -39,6 +40,8 @@ export class Session implements Listener {
   /** Undefined until `initialize`. */
   revision: string | undefined;
   lastUsedAt = performance.now();
+  /** False once it rests on something that no other process could take over: its stream, or a subscription. */
+  private isPortable = true;
   /** The stream for messages that belong to no open request. */
   private stream: Channel | undefined;
   private streamTokenId: string | undefined;
@@ -127,7 +130,24 @@ export class Session implements Listener {
     }
   }
 
+  /** The lists may have changed since its client last heard. */
+  resume({ revision, facets, client, logLevel }: SessionTerms): void {
+    this.revision = revision;
+    this.caller = { ...this.caller, facets, client, logLevel };
+    for (const kind of CHANGE_KINDS) this.listChanged(kind);
+  }
+
+  tieToThisProcess(): void {
+    if (this.isPortable && this.revision !== undefined) this.endpoints.sessionStore.save(this.id, undefined);
+    this.isPortable = false;
+  }
+
   close(): void {
+    this.tieToThisProcess();
+    this.suspend();
+  }
+
+  suspend(): void {
     this.onClosed();
     for (const request of this.requests.values()) request.abort();
     this.questions.abandonAll();
@@ -173,6 +193,7 @@ export class Session implements Listener {
       case 'logging/setLevel':
         return this.setLogLevel(asString(params.level) ?? '');
       case 'resources/subscribe':
+        this.tieToThisProcess();
         return this.watches.start(params, exchange);
       case 'resources/unsubscribe':
         return this.watches.end(params);
@@ -188,6 +209,7 @@ export class Session implements Listener {
       LEGACY_REVISIONS.find((known) => known === params.protocolVersion) ?? LATEST_LEGACY_REVISION;
     const facets = facetsOf(asObject(params.capabilities) ?? {});
     this.caller = { ...this.caller, facets, client: clientNameOf(params.clientInfo) };
+    this.store(this.revision);
     const { serverInfo, description } = this.endpoints.methods.catalogue.greet(exchange);
     return { result: { ...description, protocolVersion: this.revision, serverInfo } };
   }
@@ -200,7 +222,15 @@ export class Session implements Listener {
       );
     }
     this.caller = { ...this.caller, logLevel };
+    if (this.revision !== undefined) this.store(this.revision);
     return { result: {} };
+  }
+
+  private store(revision: string): void {
+    const { user, facets, client, logLevel } = this.caller;
+    const { base, only } = this.scope;
+    const terms = { userId: user.id, base, serverId: only?.id, revision, facets, client, logLevel };
+    if (this.isPortable) this.endpoints.sessionStore.save(this.id, terms);
   }
 
   private async note(notification: RpcNotification, scope: Scope): Promise<void> {

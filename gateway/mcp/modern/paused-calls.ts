@@ -33,12 +33,12 @@ export class PausedCalls<Call extends { cancel(): void }> {
   constructor(private readonly endpoints: Endpoints) {}
 
   pause(call: Call, userId: string, binding: string): string {
-    const { limits, replica } = this.endpoints;
+    const { limits } = this.endpoints;
     const own = [...this.paused].filter(([, paused]) => paused.userId === userId);
     for (const [oldest] of own.slice(0, Math.max(own.length + 1 - limits.callsPerUser, 0)))
       this.drop(oldest)?.cancel();
 
-    const state = `${replica}.${randomBytes(24).toString('base64url')}`;
+    const state = randomBytes(24).toString('hex');
     const expiry = setTimeout(() => this.drop(state)?.cancel(), limits.answerSeconds * 1000);
     this.paused.set(state, { call, binding, userId, expiry });
     return state;
