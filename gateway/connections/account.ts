@@ -22,11 +22,14 @@ export interface AccountOptions {
 /** One stored connection, kept alive with its refresh token. */
 export class Account {
   readonly token: HeldToken = new HeldToken({ current: () => this.tokens, renew: () => this.renew() });
+  /** When the person connected it. A row with another time is another connection. */
+  readonly since: number;
 
   constructor(
     public stored: StoredConnection,
     private readonly options: AccountOptions,
   ) {
+    this.since = stored.connectedAt.getTime();
     this.adopt(stored);
   }
 
@@ -51,17 +54,16 @@ export class Account {
   /** Of several replicas one refreshes, and the others wait for what it stores. */
   private async renew(): Promise<Tokens> {
     const { store } = this.options;
-    const { serverId, owner, binding } = this.stored;
-    for (const deadline = Date.now() + WAIT_FOR_REPLICA_MS; Date.now() < deadline; await sleep(POLL_MS)) {
-      const { stored } = this;
-      if (!stored.grant) throw this.options.unusable();
-      const renewed = (await store.claim(stored)) ? await this.refresh(stored, stored.grant) : undefined;
+    const { serverId, owner, binding, revision: due } = this.stored;
+    const deadline = Date.now() + WAIT_FOR_REPLICA_MS;
+    for (let renewed: StoredConnection | undefined; Date.now() < deadline;) {
+      const { stored, tokens } = this;
+      if (!stored.grant || !tokens) throw this.options.unusable();
+      if (renewed || (stored.revision !== due && Date.now() < (tokens.renewAt ?? Infinity))) return tokens;
+      if (await store.claim(stored)) renewed = await this.refresh(stored, stored.grant);
       const [current] = renewed ? [renewed] : await store.find({ serverId, owner, binding });
-      if (current?.revision === stored.revision) continue;
-      this.adopt(current ?? { ...stored, grant: undefined });
-      const { tokens } = this;
-      if (!tokens) throw this.options.unusable();
-      if (renewed || Date.now() < (tokens.renewAt ?? Infinity)) return tokens;
+      if (current?.revision === stored.revision) await sleep(POLL_MS);
+      else this.adopt(current ?? { ...stored, grant: undefined });
     }
     throw new ProviderError('Another replica has not finished renewing the token.');
   }

@@ -139,7 +139,7 @@ async function firstDocument<T>(
 }
 
 /** Some sites answer every path with their front page. */
-function jsonIn(text: string): unknown {
+export function jsonIn(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

@@ -6,6 +6,7 @@ import { type Ask, oauthFetch } from '../../core/net/oauth-fetch.js';
 import type { Outbound } from '../../core/net/outbound.js';
 import type { SecretStore } from '../../core/secrets/secret-store.js';
 import { quoted } from '../../core/text/printable.js';
+import { asRegistration, basicAuthentication } from './allowances.js';
 import { scopesIn } from './challenge.js';
 import { discover, type Discovered } from './discovery.js';
 import { type Client, type Grant, ProviderError, type ProviderMetadata, type Terms } from './grant.js';
@@ -160,7 +161,7 @@ export class OAuthClient {
       token_endpoint_auth_method: method,
       ...scopeParameter(scopes),
     };
-    const guarded = oauthFetch(this.ask);
+    const guarded = oauthFetch(async (request) => asRegistration(await this.ask(request)));
     const registered = await oauth
       .dynamicClientRegistration(metadataUrl, metadata, undefined, {
         // The library reads the metadata again, and must see the very document that was checked.
@@ -179,8 +180,7 @@ export class OAuthClient {
 
   private configuration({ provider, client }: Terms): oauth.Configuration {
     const secret = client.method === 'none' ? undefined : (client.secret ?? this.declared('clientSecret'));
-    const bySecret =
-      client.method === 'client_secret_post' ? oauth.ClientSecretPost : oauth.ClientSecretBasic;
+    const bySecret = client.method === 'client_secret_post' ? oauth.ClientSecretPost : basicAuthentication;
     const config = new oauth.Configuration(
       provider,
       client.id,

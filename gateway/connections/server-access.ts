@@ -89,6 +89,26 @@ export class ServerAccess extends EventEmitter<{ changed: [userId: string | unde
     for (const stored of found) this.keep(stored);
   }
 
+  /** Takes in what another replica has connected, renewed or dropped. */
+  async refresh(): Promise<void> {
+    if (!this.mayDemand && !this.mode) return;
+    const held = new Map([...this.accounts].map(([owner, { stored }]) => [owner, stored.revision]));
+    const rows = await this.options.store.find({ serverId: this.server.id, binding: this.binding });
+    const found = new Map(rows.map((stored) => [stored.owner, stored]));
+    for (const owner of new Set([...held.keys(), ...found.keys()])) {
+      const [account, stored] = [this.accounts.get(owner), found.get(owner)];
+      // What changed here during the reading is newer than what was read.
+      if (account?.stored.revision !== held.get(owner)) continue;
+      if (!stored) this.dropped(owner);
+      else if (account?.since !== stored.connectedAt.getTime()) this.connected(stored);
+      // At the same revision, the tokens here may be ones that could not be stored.
+      else
+        account.adopt(
+          stored.revision === held.get(owner) ? { ...stored, grant: account.stored.grant } : stored,
+        );
+    }
+  }
+
   /** Whose accounts the gateway may list with, oldest first. A disabled user's is left alone. */
   async listers(): Promise<string[]> {
     const usable = [...this.accounts].filter(([, account]) => account.isUsable).map(([owner]) => owner);

@@ -5,10 +5,13 @@ import { connectionFromUrl, openDatabase } from '../../core/db/database.js';
 import { serverSpecSchema } from '../../core/model/server.js';
 import { Outbound } from '../../core/net/outbound.js';
 import { Keyring } from '../../core/secrets/keyring.js';
+import { KnownSecrets } from '../../core/secrets/known-secrets.js';
 import { Account } from '../../gateway/connections/account.js';
 import { ConnectionStore } from '../../gateway/connections/connection-store.js';
 import { OAuthClient } from '../../gateway/connections/oauth-client.js';
 import { ownUrls } from '../../gateway/connections/own-urls.js';
+import { ServerAccess } from '../../gateway/connections/server-access.js';
+import { webListener } from '../sandbox/listeners.js';
 import { createDatabase } from '../support/database.js';
 import { startProvider } from '../support/oidc-provider.js';
 import { startProtectedServer } from './protected-server.js';
@@ -76,6 +79,36 @@ test('of four replicas one spends the refresh token, and all get its result', as
   expect(JSON.stringify(grant)).not.toContain(DECLARED.clientSecret);
 });
 
+test('a replica takes in what another connects and drops, and a renewed token without a stir', async () => {
+  const spec = serverSpecSchema.parse({ url: upstream.url, oauth: 'per-user' });
+  const options = { store, known: new KnownSecrets(), publicUrl: () => 'https://gateway.example.com' };
+  const access = new ServerAccess({ id: randomUUID(), name: 'wiki', spec }, options);
+  const changes = [];
+  access.on('changed', (user) => changes.push(user));
+  const key = { serverId: access.server.id, owner: 'dev', binding: access.binding };
+  const grantOf = (token) => ({ client: {}, tokens: { access: token } });
+  const seen = async () => {
+    await access.refresh();
+    return [
+      await access
+        .bearerOf('dev')
+        .token()
+        .catch(({ fault }) => fault),
+      changes.splice(0),
+    ];
+  };
+
+  const stored = await store.put(key, 'dev', grantOf('first'));
+  expect(await seen()).toEqual(['first', ['dev']]);
+  expect(await seen()).toEqual(['first', []]);
+  await store.replace(stored, grantOf('renewed'));
+  expect(await seen()).toEqual(['renewed', []]);
+  await store.put(key, 'dev', grantOf('second'));
+  expect(await seen()).toEqual(['second', ['dev']]);
+  await store.remove(key);
+  expect(await seen()).toEqual(['not-connected', ['dev']]);
+});
+
 test('a refresh does not bring back a connection that was dropped meanwhile', async () => {
   const { key, replica } = await dueConnection();
   await expect(replica(() => store.remove(key)).token.get()).rejects.toThrow('not connected');
@@ -88,6 +121,32 @@ test("tokens that are moved to another user's row do not open", async () => {
   expect(await store.find({ serverId: key.serverId })).toMatchObject([
     { owner: 'another', grant: undefined },
   ]);
+});
+
+test('a provider may bend the rules of registration, and never unescape a Basic pair', async () => {
+  const sent = [];
+  const lax = await webListener((request, response) => {
+    sent.push(request.headers.authorization);
+    const answers = {
+      '/register': { client_id: 'my-client', client_secret: 'my_secret.1' },
+      '/token': { access_token: 'token', token_type: 'Bearer' },
+    };
+    response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answers[request.url]));
+  });
+  const client = clientOf({ allowOrigins: [lax.url] });
+  const found = await client.discover();
+  const changes = {
+    registration_endpoint: `${lax.url}register`,
+    token_endpoint: `${lax.url}token`,
+    token_endpoint_auth_methods_supported: undefined,
+  };
+  client.discover = async () => ({ ...found, provider: { ...found.provider, ...changes } });
+  const { authorization } = await client.begin(URLS, []);
+  expect((await client.refresh(authorization.terms, 'lasting')).tokens).toEqual({
+    access: 'token',
+    refresh: 'lasting',
+  });
+  expect(sent).toEqual([undefined, `Basic ${btoa('my-client:my_secret.1')}`]);
 });
 
 test('a wrong client secret is named as such', async () => {
