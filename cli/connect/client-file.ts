@@ -5,6 +5,7 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import type { Client } from '../../core/client-configs/clients.js';
 import { userFilesOf } from '../../core/client-configs/places.js';
+import { MAX_SETTINGS_MIB } from '../../core/client-configs/settings-text.js';
 import { codeOf, InputError, messageOf, OperatorError } from '../../core/model/errors.js';
 import { readBytes } from '../../core/text/read-text-file.js';
 
@@ -20,7 +21,7 @@ export function fileOf(client: Client, { file, project }: { file?: string; proje
 }
 
 export async function readIfPresent(path: string): Promise<Buffer | undefined> {
-  return existsSync(path) ? readBytes(path) : undefined;
+  return existsSync(path) ? readBytes(path, MAX_SETTINGS_MIB) : undefined;
 }
 
 /** Replaces the file whole or not at all, keeping its links, owner and mode. Returns where the old content went. */

@@ -5,6 +5,7 @@ import { CLIENTS } from '../../core/client-configs/clients.js';
 import type { Surroundings } from '../../core/client-configs/import/draft.js';
 import { findEntries, type FoundEntry } from '../../core/client-configs/import/read-drafts.js';
 import { userFilesOf } from '../../core/client-configs/places.js';
+import { MAX_SETTINGS_MIB } from '../../core/client-configs/settings-text.js';
 import { plainText, readTextFile } from '../../core/text/read-text-file.js';
 
 const MAX_VARIABLE_FILE_BYTES = 1024 * 1024;
@@ -23,7 +24,7 @@ export async function entriesInFile(
   given: Pick<Surroundings, 'variables' | 'writable'>,
 ): Promise<FoundEntry[]> {
   const surroundings = { ...given, home: homedir(), folder: projectOf(resolve(file)), readFile };
-  return findEntries(await readTextFile(file), file, surroundings);
+  return findEntries(await readTextFile(file, MAX_SETTINGS_MIB), file, surroundings);
 }
 
 function userFiles(): string[] {

@@ -71,7 +71,8 @@ export class Bridge {
       return this.tell(
         responseText(single.id, failure(ErrorCode.invalidRequest, `Invalid request: ${single.problem}.`)),
       );
-    if (single?.kind === 'response') return this.answer(asObject(value) ?? {});
+    if (messages.length > 0 && messages.every(({ kind }) => kind === 'response'))
+      return (isArray(value) ? value : [value]).forEach((each) => this.answer(asObject(each) ?? {}));
     if (
       single?.kind === 'notification' &&
       single.method === 'notifications/cancelled' &&

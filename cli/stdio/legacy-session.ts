@@ -15,6 +15,8 @@ import {
 const STEP_DEADLINE_MS = 30_000;
 const GOODBYE_DEADLINE_MS = 1000;
 const MAX_BACKOFF_MS = 5000;
+/** Each try with a revoked token goes on the audit record. */
+const REFUSED_PAUSE_MS = 300_000;
 const NOT_READY = 'Gatehouse is not ready to open a session. Nothing was sent.';
 
 /** Waiting would not help: the token or the URL is wrong. */
@@ -98,8 +100,12 @@ export class LegacySession {
   /** Reconnects unprompted, so that an idle client still hears of changes. */
   private async watch(): Promise<void> {
     for (let failures = 1; ; failures = this.stream ? 1 : failures + 1) {
-      if (!this.stream) await this.check().catch(() => undefined);
-      await sleep(backoffMs(failures, MAX_BACKOFF_MS), undefined, { signal: this.signal });
+      const fault = this.stream ? undefined : await this.check().catch((error: unknown) => error);
+      await sleep(
+        fault instanceof Refused ? REFUSED_PAUSE_MS : backoffMs(failures, MAX_BACKOFF_MS),
+        undefined,
+        { signal: this.signal },
+      );
     }
   }
 

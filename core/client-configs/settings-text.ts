@@ -3,23 +3,30 @@ import { parse as parseToml, TomlError } from 'smol-toml';
 import { InputError } from '../model/errors.js';
 import type { Settings } from './settings.js';
 
+/** Claude Code keeps its history in the same file as its servers. */
+export const MAX_SETTINGS_MIB = 64;
+
 /** A table's heading, or a key with its equals sign, as the first thing that is no comment. */
-const TOML_START = /^(?:\s*#.*\n)*\s*(?:\[\[?\s*[\w"'][^\n,:]*?[\w"']\s*\]|\[\w\]|[\w."' -]+=|#.*$)/;
+const TOML_START = /^(?:\s*#.*\n)*\s*(?:\[\[?\s*[\w"'][^\n,:]*?[\w"']\s*\]|\[\w\]|[\w"'][\w."' \t-]*=|#.*$)/;
 /** What people copy from a README: members without the braces around them. */
 const BARE_MEMBERS = /^\s*"[^"\n]*"\s*:/;
 
 /** A client's settings, in JSON with comments or in TOML. No error quotes the text, which holds secrets. */
 export function parseSettings(saved: string, origin: string): Settings {
-  const text = withoutMarks(saved).replaceAll(/\r\n?/g, '\n');
+  const text = asMeant(saved);
   if (TOML_START.test(text)) return parseTomlSettings(text, origin);
   const json = BARE_MEMBERS.test(text) ? `{${text}\n}` : text;
   const tree = parseJsonTree(json, origin);
   return tree ? (valueOf(tree, json) as Settings) : {};
 }
 
-/** A byte order mark, and the Ctrl-Z with which old Windows tools end a file. */
-function withoutMarks(text: string): string {
-  return (text.endsWith('\x1a') ? text.slice(0, -1) : text).replace(/^\uFEFF+/, '');
+/** Without what a text picks up when it is copied from a page: a code fence, and no-break spaces between its values. */
+function asMeant(text: string): string {
+  return text
+    .replace(/^\uFEFF+/, '')
+    .replaceAll(/\r\n?/g, '\n')
+    .replaceAll(/^```\w*$/gm, '')
+    .replaceAll(/"[^"\n]*"|'[^'\n]*'|\u00A0/g, (found) => (found === '\u00A0' ? ' ' : found));
 }
 
 export function parseTomlSettings(text: string, origin: string): Settings {

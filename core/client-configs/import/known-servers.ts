@@ -4,10 +4,13 @@ interface KnownServer {
   readonly hosts?: readonly string[];
   /** Its job is to change the paths that it is given. */
   readonly writes?: boolean;
+  /** It keeps its data in one file, and writes journals and drafts beside that. */
+  readonly hasDataFile?: boolean;
 }
 
 const KNOWN: readonly [name: RegExp, server: KnownServer][] = [
-  [/^(filesystem|git|sqlite|memory)$/, { writes: true }],
+  [/^(filesystem|git)$/, { writes: true }],
+  [/^(sqlite|memory)$/, { writes: true, hasDataFile: true }],
   [/^(time|sequential-?thinking|everything)$/, {}],
   [/^(fetch|playwright|puppeteer|chrome-devtools)$/, { hosts: [] }],
   [/^github$/, { hosts: ['api.github.com'] }],

@@ -75,9 +75,10 @@ export class LocalServer {
       if (at === scriptAt && !/^(-e|-c|--eval)$/.test(args[at - 1] ?? ''))
         return this.mounts.script(expand(arg, this.surroundings));
       const [, label, value = ''] = /^(-{0,2}[\w.-]+=|[\w-]+: )(.*)$/s.exec(arg) ?? [];
-      if (label !== undefined && !/;\s*[\w ]+=/.test(value)) return label + this.value(label, value, false);
+      if (label !== undefined && !/;\s*[\w ]+=/.test(value))
+        return label + this.value('argument', label, value);
       const option = arg.startsWith('--') ? undefined : /^--?[\w-]+$/.exec(args[at - 1] ?? '')?.[0];
-      return this.value(option ?? 'argument', arg, false);
+      return this.value('argument', option ?? 'argument', arg);
     });
   }
 
@@ -97,7 +98,7 @@ export class LocalServer {
       else return true;
       return false;
     });
-    return Object.fromEntries(kept.map(([name, text]) => [name, this.value(name, text, true)]));
+    return Object.fromEntries(kept.map(([name, text]) => [name, this.value('variable', name, text)]));
   }
 
   private fromFiles(): Texts {
@@ -113,11 +114,18 @@ export class LocalServer {
     return Object.fromEntries(entries);
   }
 
-  private value(label: string, text: string, mayStayOpen: boolean): string {
-    const value = this.secrets.hide(label, text, mayStayOpen);
+  private value(place: 'argument' | 'variable', label: string, text: string): string {
+    const value = this.secrets.hide(place, label, text);
     if (this.launch.kind === 'image') return value;
     if (!looksLikePath(value) || value.includes('${secret:') || PART_OF_A_URL.test(label)) return value;
-    const isEarlyArgument = /^--(directory|project)/.test(label) && this.launch.kind === 'command';
-    return this.mounts.path(value, this.writes && !isEarlyArgument);
+    const { kind, reference } = this.launch;
+    if (kind === 'command')
+      return this.mounts.path(value, this.writes && !/^--(directory|project)/.test(label));
+    if (knownServer(reference)?.hasDataFile) {
+      const inside = this.mounts.dataFile(value);
+      if (inside !== undefined) return inside;
+      this.notes.push(`It cannot save beside ${quoted(value)}. Move that file to a folder of its own.`);
+    }
+    return this.mounts.path(value, this.writes);
   }
 }

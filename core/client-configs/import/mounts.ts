@@ -35,6 +35,15 @@ export class Mounts {
     return this.add(from, placeInside(from), write);
   }
 
+  /** Mounts the folder around a file. Undefined where that would be the whole home folder, or more. */
+  dataFile(written: string): string | undefined {
+    const file = absolutePath(written, this.surroundings);
+    const rules = rulesFor(file);
+    const folder = rules.dirname(file);
+    if (folder === this.surroundings.home || folder === rules.dirname(folder)) return undefined;
+    return posix.join(this.path(folder, true), rules.basename(file));
+  }
+
   script(written: string): string {
     const file = absolutePath(written, this.surroundings);
     const project = rulesFor(file).extname(file) === '' ? file : file.replace(INNER_FOLDERS, '');

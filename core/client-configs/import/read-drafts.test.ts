@@ -160,6 +160,12 @@ describe('files as people save them', () => {
     expect(read(text).drafts[0].entry).toEqual({ url: 'https://a.example//mcp' });
   });
 
+  test("a page's code fence and no-break spaces", () => {
+    const text =
+      '```json\n{\n\u00A0\u00A0"a":\u00A0{ "command": "npx", "args": ["a", "b\u00A0c"] }\n}\n```\n';
+    expect(read(text).drafts[0].entry).toEqual({ npm: 'a', args: ['b\u00A0c'] });
+  });
+
   test('numbers keep their spelling', () => {
     const text =
       '{"a": {"command": "npx", "args": ["a", 1.10], "env": {"ID": 12345678901234567891, "ON": true, "OFF": null}}}';
@@ -342,6 +348,7 @@ describe('secrets', () => {
     },
     { url: 'https://a.example', headers: { 'x-api-key': KEY, Cookie: `id=${KEY}` } },
     { url: `https://a.example/mcp?tools=all&apiKey=${KEY}` },
+    { url: 'https://a.example', headers: { 'X-Vendor-Access': KEY } },
     { url: `https://a.example/s/${RANDOM}/mcp` },
   ])('moves to the store: %j', (entry) => {
     const draft = one(entry);
@@ -398,6 +405,18 @@ describe('mounts', () => {
     });
     expect(line('npx a --vault=/srv/v --endpoint /mcp').mounts).toEqual([{ from: '/srv/v', to: '/srv/v' }]);
     expect(line('npx a /srv/v', { writable: true }).mounts[0].write).toBe(true);
+  });
+
+  test('a data file brings its folder, unless that is the home folder', () => {
+    expect(line('uvx mcp-server-sqlite --db-path ~/data/app.db')).toMatchObject({
+      args: ['--db-path', '/home/dev/data/app.db'],
+      mounts: [{ from: '/home/dev/data', write: true }],
+    });
+    const { entry, notes } = one({ command: 'uvx mcp-server-sqlite --db-path ~/app.db' });
+    expect([entry.mounts[0].from, notes[0]]).toEqual([
+      '/home/dev/app.db',
+      expect.stringContaining('folder of its own'),
+    ]);
   });
 
   test('Windows paths, variables, scripts and volumes', () => {

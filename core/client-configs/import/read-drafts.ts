@@ -101,7 +101,7 @@ function leadsToGatehouse(name: string, entry: LocalEntry | RemoteEntry): boolea
 function remoteEntry(remote: RemoteEntry, secrets: Secrets, notes: string[]): ImportedEntry {
   const { url, authorization } = secrets.hideInUrl(remote.url);
   const headers = Object.entries(remote.headers)
-    .map(([name, text]) => [name, secrets.hide(name, text.trim())] as const)
+    .map(([name, text]) => [name, secrets.hide('header', name, text.trim())] as const)
     .filter(([name, value]) => {
       const isEmpty = /^(Bearer)?$/.test(value.trim());
       if (isEmpty) notes.push(`Left out the header ${shorten(name, 100)}, which is empty.`);

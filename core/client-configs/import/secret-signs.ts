@@ -23,6 +23,13 @@ export function isSecretName(name: string): boolean {
   return SECRET_WORD.test(words) && !ABOUT_A_SECRET.test(words);
 }
 
+/** Most headers that people set are credentials, under every name that a vendor could think of. */
+export function isSecretHeader(name: string): boolean {
+  return (
+    isSecretName(name) || !/^(accept|content-|user-agent$|x-mcp-)|(version|region|readonly)$/i.test(name)
+  );
+}
+
 export function hasSecretShape(value: string): boolean {
   return SHAPES.some((shape) => shape.test(value)) || looksRandom(value);
 }

@@ -2,7 +2,7 @@ import { quoted } from '../../text/printable.js';
 import { isStorable, type Surroundings, Unimportable } from './draft.js';
 import { firstFree, MAX_SECRET_NAME, slugOf } from './names.js';
 import { looksLikePath } from './paths.js';
-import { hasSecretShape, isPlaceholder, isSecretName, isTrivial } from './secret-signs.js';
+import { hasSecretShape, isPlaceholder, isSecretHeader, isSecretName, isTrivial } from './secret-signs.js';
 import { type Piece, piecesOf, valueOf, type Variable } from './variables.js';
 
 const SCHEME = /^(?:Bearer|Basic|Token|Bot|ApiKey) +/i;
@@ -18,12 +18,12 @@ export class Secrets {
   ) {}
 
   /** `label` is the name of the variable, header or option whose value this is. */
-  hide(label: string, text: string, mayStayOpen = true): string {
+  hide(place: 'argument' | 'variable' | 'header', label: string, text: string): string {
     const pieces = piecesOf(text, this.surroundings);
     const [first] = pieces;
     const scheme = typeof first === 'string' ? (SCHEME.exec(first)?.[0] ?? '') : '';
     if (typeof first === 'string') pieces[0] = first.slice(scheme.length);
-    const isSecret = scheme !== '' || isSecretName(label);
+    const isSecret = scheme !== '' || (place === 'header' ? isSecretHeader : isSecretName)(label);
     const variables = pieces.filter((piece) => typeof piece !== 'string');
 
     if (variables.every(({ value }) => value !== undefined)) {
@@ -38,7 +38,7 @@ export class Secrets {
     }
     const hidden = pieces.map((piece) => {
       if (typeof piece === 'string') return this.hideAround(label, piece, isSecret);
-      if (piece.value === undefined && !mayStayOpen && !isSecret && !isSecretName(piece.name))
+      if (piece.value === undefined && place === 'argument' && !isSecret && !isSecretName(piece.name))
         return valueOf(piece);
       return this.keep(piece.name, piece.value ?? null);
     });
