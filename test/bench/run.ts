@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 
-const SHORT = ['speed', 'start', 'relay', 'policy', 'sandbox', 'lint', 'catalog', 'sign-in'];
+const SHORT = ['speed', 'start', 'relay', 'policy', 'sandbox', 'lint', 'catalog', 'sign-in', 'replicas'];
 /** These take many minutes, or need an argument. */
 const ON_REQUEST = ['audit', 'console', 'scale', 'soak', 'compact'];
 

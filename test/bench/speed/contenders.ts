@@ -20,7 +20,7 @@ const RULE_KINDS = [
   () => ({ risk: ['read'], safetyBelow: 10 }),
   (index) => ({ servers: ['it'], when: `args.message == "forbidden ${index}"` }),
 ];
-const POLICY = {
+export const POLICY = {
   rules: [
     ...Array.from({ length: 99 }, (_, index) => ({
       id: `r${index}`,
@@ -121,8 +121,14 @@ export function confinedEcho(image) {
 }
 
 /** As shipped: its own PostgreSQL, a token, validation, redaction, both commits and sealing. */
-export async function startGatehouse(name, config = { servers: { it: echoEntry() } }, options) {
-  const gateway = await startGateway({ config: { policy: POLICY, ...config }, embedded: true, ...options });
+export async function startGatehouse(name, config = { servers: { it: echoEntry() } }, options = {}) {
+  return contenderOf(
+    name,
+    await startGateway({ config: { policy: POLICY, ...config }, embedded: true, ...options }),
+  );
+}
+
+export async function contenderOf(name, gateway) {
   return {
     name,
     gateway,
@@ -132,6 +138,7 @@ export async function startGatehouse(name, config = { servers: { it: echoEntry()
       return gateway.pid;
     },
     get databasePid() {
+      if (gateway.databaseUrl) return undefined;
       return Number.parseInt(readFileSync(join(gateway.data, 'postgres/postmaster.pid'), 'utf8'));
     },
     /** Sealing follows the calls by half a second, and is part of their cost. */
