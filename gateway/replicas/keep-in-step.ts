@@ -23,7 +23,7 @@ export function keepInStep(parts: Parts, scans: Scans, log: Logger): void {
   changes.follow(['servers'], () => registry.refresh());
   changes.follow(['pins'], () => registry.refreshPins());
   changes.follow(['connections'], () =>
-    Promise.all(registry.installed().map(({ access }) => access.load())),
+    Promise.all(registry.installed().map(({ access }) => access.refresh())),
   );
   changes.follow(['curated_entries'], () => curation.load());
   changes.follow(['targets'], () => targets.load());
