@@ -31,5 +31,7 @@ async function readInput(): Promise<string> {
     if ((size += chunk.length) > MAX_INPUT_BYTES) throw new InputError('The value is larger than 512 KiB.');
     chunks.push(chunk);
   }
-  return decodeText(Buffer.concat(chunks)).replace(/\r?\n$/, '');
+  const text = decodeText(Buffer.concat(chunks));
+  // Nor are the blank lines after a value of one line.
+  return /^([^\r\n]*)[\r\n]\s*$/.exec(text)?.[1] ?? text.replace(/\r?\n$/, '');
 }
