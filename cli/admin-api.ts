@@ -94,7 +94,8 @@ export class AdminApi {
   async fetch(method: string, route: string, body?: unknown): Promise<Response> {
     const { url, token, fingerprint } = this.access;
     const dispatcher =
-      fingerprint && (await import('../core/net/pinned-dispatcher.js')).pinnedDispatcher(fingerprint);
+      fingerprint &&
+      (await import('../core/net/pinned-dispatcher.js')).pinnedDispatcher(async () => fingerprint);
     const response = await fetch(`${url}/api/v1${route}`, {
       method,
       headers: {

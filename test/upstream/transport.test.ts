@@ -123,7 +123,9 @@ describe.runIf(opensslAvailable)('transport', () => {
     await expect.poll(pinned).not.toBe(old);
     expect((await ask('/healthz', { trusting: second })).status).toBe(200);
     expect(await run('server', 'list')).toMatchObject([{ name: 'fixture' }]);
-    await expect(fetch(`${url}/healthz`, { dispatcher: pinnedDispatcher(old) })).rejects.toMatchObject({
+    await expect(
+      fetch(`${url}/healthz`, { dispatcher: pinnedDispatcher(async () => old) }),
+    ).rejects.toMatchObject({
       cause: { code: 'CERTIFICATE_NOT_OURS' },
     });
   });
