@@ -55,10 +55,20 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
 
   async load(): Promise<void> {
     const gone = new Set([...this.byId.values()].filter(({ stored }) => stored).map(({ id }) => id));
-    await this.deleteExpired();
-    const rows = await this.prisma.token.findMany({ where: { revokedAt: null } });
-    await this.users.load();
-    for (const row of rows) if (!gone.delete(row.id)) this.remember(row);
+    // One that is made and revoked here while the rows are read must not come back.
+    const ended = new Set<string>();
+    const note = (id: string): unknown => this.byId.has(id) || ended.add(id);
+    this.on('revoked', note);
+    try {
+      const rows = await this.prisma.token.findMany({ where: { revokedAt: null } });
+      await this.users.load();
+      for (const row of rows) {
+        const isSpent = !isToken(row.kind) && row.expiresAt !== null && row.expiresAt < new Date();
+        if (!gone.delete(row.id) && !ended.has(row.id) && !isSpent) this.remember(row);
+      }
+    } finally {
+      this.off('revoked', note);
+    }
     for (const id of gone) this.forget(id);
   }
 

@@ -30,9 +30,15 @@ export class GroupMappings {
   }
 
   async load(): Promise<void> {
+    const before = this.stored;
     const rows = await this.prisma.groupMapping.findMany({
       orderBy: [{ provider: 'asc' }, { claim: 'asc' }],
     });
+    // What was read may be older than a change made here meanwhile.
+    if (this.stored !== before) return this.load();
+    // A mapping is never edited, so its id says all.
+    const known = new Set(before.map(({ id }) => id));
+    if (rows.length === known.size && rows.every(({ id }) => known.has(id))) return;
     this.stored = rows.map((row) => ({ ...row, roles: row.roles as Role[], managedBy: 'api' }));
     this.onChanged();
   }
@@ -62,7 +68,7 @@ export class GroupMappings {
         : await this.prisma.groupMapping.createManyAndReturn({ data, skipDuplicates: true });
     if (!row) throw new ConflictError(`${quoted(claim)} is mapped already. Remove that mapping first.`);
     const mapping = { id: row.id, provider, claim, groups, roles, managedBy: 'api' } as const;
-    this.stored = [...this.stored, mapping];
+    this.stored = [...this.stored.filter(({ id }) => id !== row.id), mapping];
     this.onChanged();
     return mapping;
   }

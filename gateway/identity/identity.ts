@@ -39,7 +39,7 @@ export interface IdentityOptions {
   readonly log: Logger;
 }
 
-const SWEEP_MS = 3_600_000;
+const SWEEP_MS = 600_000;
 
 /** Sign-in as the rest of the gateway sees it. */
 export class Identity {

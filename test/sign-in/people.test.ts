@@ -177,6 +177,14 @@ describe('users', () => {
     });
   });
 
+  test('reading the directory again, as after any change by a replica, tells clients nothing', async () => {
+    const stream = await openStream(await sessionWith(gateway, await gateway.token('unmoved')));
+    const { id, token } = await gateway.api('POST', '/tokens', { user: 'elsewhere' });
+    await sql(gateway, 'UPDATE tokens SET revoked_at = now() WHERE id = $1', [id]);
+    await expect.poll(async () => (await ping(gateway, token)).status, { timeout: 10_000 }).toBe(401);
+    expect(stream.text).not.toContain('list_changed');
+  });
+
   test.for([
     ['joins a group that is denied', { groups: ['contractors'] }],
     ['is disabled', { disabled: true }],
