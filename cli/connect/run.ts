@@ -11,6 +11,7 @@ import type { Settings } from '../../core/client-configs/settings.js';
 import type { IssuedToken } from '../../core/model/api.js';
 import type { ConnectSnippets } from '../../core/model/client-configs.js';
 import { InputError, OperatorError } from '../../core/model/errors.js';
+import type { TokenRecord } from '../../core/model/identity.js';
 import { AdminApi, type AdminOptions, path } from '../admin-api.js';
 import { FIRST_USER } from '../first-user.js';
 import { localMcpUrl, mcpUrlOf } from '../mcp-url.js';
@@ -130,7 +131,11 @@ async function tokenFor(
   const isOwn = options.url === undefined && !process.env.GATEHOUSE_URL;
   const user = options.user ?? (options.write && isOwn ? FIRST_USER : undefined);
   if (!gateway || user === undefined) return TOKEN_PLACEHOLDER;
-  const { id, token } = await gateway.send<IssuedToken>('POST', '/tokens', { user });
-  note(`Created the token ${id} for ${user}.`);
+  const { id, token, expiresAt } = await gateway.send<IssuedToken & Pick<TokenRecord, 'expiresAt'>>(
+    'POST',
+    '/tokens',
+    { user },
+  );
+  note(`Created the token ${id} for ${user}${expiresAt ? `, good until ${expiresAt.slice(0, 10)}` : ''}.`);
   return token;
 }

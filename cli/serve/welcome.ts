@@ -58,6 +58,7 @@ export async function welcome(context: Welcome): Promise<void> {
   const credentials = credentialsText(
     gateway.publicUrl,
     token,
+    settings.config.signIn.tokenDays,
     await signInLink(directory, admin, gateway.publicUrl),
   );
 
@@ -85,9 +86,9 @@ async function addStarterServer({ settings, gateway, sandboxes, admin, stop }: W
   return `The starter server ${describeServer(statusOf(server))}\n  Folder       ${scratch}, which it sees as /workspace\n\n`;
 }
 
-function credentialsText(url: string, token: string, link: string): string {
+function credentialsText(url: string, token: string, days: number, link: string): string {
   return [
-    `Client token for the user "${FIRST_USER}" (shown only this once):\n\n  ${token}`,
+    `Client token for the user "${FIRST_USER}" (shown only this once, and good for ${days} days):\n\n  ${token}`,
     snippet(url, token),
     `Sign in to the console (the link works once):\n\n  ${link}`,
   ].join('\n\n');
