@@ -7,11 +7,20 @@ const DEFAULT_URL = 'http://127.0.0.1:8787';
 
 /** The gateway on this data folder, or else the default address. Its admin token is left where it is. */
 export async function localMcpUrl(data?: string): Promise<URL> {
+  return new URL('/mcp', (await readLocalAccess(data))?.url ?? DEFAULT_URL);
+}
+
+/** That of the certificate which the local gateway serves now. */
+export async function localFingerprint(): Promise<string | undefined> {
+  return (await readLocalAccess(undefined))?.fingerprint;
+}
+
+async function readLocalAccess(data: string | undefined): Promise<LocalAccess | undefined> {
   const folder = locateDataFolder(data, process.env);
   const text = await isLockHeld(folder)
     .then((isRunning) => (isRunning ? readFileIfPresent(folder.localAccess) : undefined))
     .catch(() => undefined);
-  return new URL('/mcp', text === undefined ? DEFAULT_URL : (JSON.parse(text) as LocalAccess).url);
+  return text === undefined ? undefined : (JSON.parse(text) as LocalAccess);
 }
 
 /** Takes the gateway's own address for its `/mcp`. A query stays, since it may choose compact mode. */

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { InputError } from '../../core/model/errors.js';
 import { trustedDispatcher } from '../../core/net/dispatchers.js';
+import { pinnedDispatcher } from '../../core/net/pinned-dispatcher.js';
 import { MAX_MESSAGE_BYTES } from '../../core/protocol/jsonrpc.js';
 import { LineReader } from '../../core/upstream/transports/line-reader.js';
-import { localMcpUrl, mcpUrlOf } from '../mcp-url.js';
+import { localFingerprint, localMcpUrl, mcpUrlOf } from '../mcp-url.js';
 import { note } from '../output.js';
 import { Bridge } from './bridge.js';
 import { GatewayLink } from './gateway-link.js';
@@ -20,7 +21,8 @@ export async function runBridge(): Promise<void> {
       'GATEHOUSE_TOKEN must hold an mcp token. An admin makes one with: gatehouse token create USER',
     );
 
-  const dispatcher = await trustedDispatcher(env);
+  const isLocalTls = !env.GATEHOUSE_URL && url.protocol === 'https:';
+  const dispatcher = isLocalTls ? pinnedDispatcher(localFingerprint) : await trustedDispatcher(env);
   const bridge = new Bridge(new GatewayLink(url, token, dispatcher), (text) => {
     if (stdout.writableLength > MAX_BACKLOG_BYTES)
       return void stdout.destroy(new Error('The client does not read.'));
