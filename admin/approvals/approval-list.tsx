@@ -53,6 +53,9 @@ function compact(approval: Approval): ReactElement {
         </Typography>
         {turnChip(approval)}
       </Stack>
+      <Typography noWrap variant="body2">
+        <Literal>{previewOf(approval)}</Literal>
+      </Typography>
       <Typography noWrap variant="body2" color="textSecondary">
         {revealHidden(approval.actor)} · {approval.server} · expires <RelativeTime iso={approval.expiresAt} />
       </Typography>

@@ -84,6 +84,8 @@ function PolicyStage({ call }: { call: CallRecord }): ReactElement {
 /** One call, from its caller to its outcome. */
 export function CallSteps({ call }: { call: CallRecord }): ReactElement {
   const outcome = call.outcome && OUTCOMES[call.outcome];
+  const policyHadLastWord =
+    call.reason === 'policy' || (call.effect === 'allow' && call.decision === 'allowed');
   return (
     <Timeline>
       <Stage title="Caller">
@@ -104,16 +106,18 @@ export function CallSteps({ call }: { call: CallRecord }): ReactElement {
         <Fact label="Target">{call.target && <Literal>{call.target}</Literal>}</Fact>
       </Stage>
       <PolicyStage call={call} />
-      <Stage title="Decision" tone={DECISIONS[call.decision].tone}>
-        <Fact label="In the end">
-          <StatusChip {...DECISIONS[call.decision]} /> {revealHidden(groundsOf(call) ?? '')}
-        </Fact>
-        <Fact label="Consent">
-          {call.decision === 'pending' &&
-            call.approvalId &&
-            linkTo(`/approvals/${call.approvalId}`, 'Open the request')}
-        </Fact>
-      </Stage>
+      {!policyHadLastWord && (
+        <Stage title="Decision" tone={DECISIONS[call.decision].tone}>
+          <Fact label="In the end">
+            <StatusChip {...DECISIONS[call.decision]} /> {revealHidden(groundsOf(call) ?? '')}
+          </Fact>
+          <Fact label="Consent">
+            {call.decision === 'pending' &&
+              call.approvalId &&
+              linkTo(`/approvals/${call.approvalId}`, 'Open the request')}
+          </Fact>
+        </Stage>
+      )}
       <Stage title="Outcome" tone={call.outcome === 'ok' ? 'success' : outcome?.tone}>
         <Fact label="Answer">
           {outcome ? (

@@ -52,6 +52,7 @@ export function AccountsSection(): ReactElement {
         <Button
           size="small"
           variant={server === wanted ? 'contained' : 'text'}
+          sx={server === wanted ? { mx: 0.625, px: 1.5 } : undefined}
           aria-label={`${verb} ${server}`}
           disabled={start.isPending}
           onClick={() => start.send(server)}

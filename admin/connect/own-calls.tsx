@@ -41,11 +41,7 @@ export function WaitingSection(): ReactElement | null {
             key={approval.id}
             title={titleOf(approval)}
             actions={
-              <LinkButton
-                size="small"
-                variant={approval.mayGrant ? 'contained' : 'text'}
-                to={`/approvals/${approval.id}`}
-              >
+              <LinkButton size="small" to={`/approvals/${approval.id}`}>
                 {approval.mayGrant ? 'Review' : 'Open'}
               </LinkButton>
             }

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from 'react';
 import { useNavigate } from 'react-admin';
 import type { UserRecord } from '../../core/model/identity.js';
-import { request } from '../api/request.js';
+import { asProblemOf, request } from '../api/request.js';
 import { useRead } from '../api/use-read.js';
 import { useSend } from '../api/use-send.js';
 import { ADMINS, useIsAmong } from '../app/roles.js';
@@ -25,7 +25,7 @@ function NewUserDialog({ onClose }: { onClose: () => void }): ReactElement {
   const [access, setAccess] = useState(NO_ACCESS);
   const navigate = useNavigate();
   const { send, isPending, error } = useSend(
-    () => request<UserRecord>('POST', 'users', { name: name.trim(), ...access }),
+    () => request<UserRecord>('POST', 'users', { name: name.trim(), ...access }).catch(asProblemOf('name')),
     (user) => navigate(userPath(user)),
   );
   return (

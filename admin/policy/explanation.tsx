@@ -27,7 +27,9 @@ export function ExplanationView({
   explanation: Explanation;
 }): ReactElement {
   const [showsAll, setShowsAll] = useState(false);
-  const matching = steps.filter(({ applies }) => applies);
+  const matching = steps
+    .filter(({ applies }) => applies)
+    .sort((a, b) => Number(rules.includes(b.id)) - Number(rules.includes(a.id)));
   const others = steps.filter(({ applies }) => !applies);
   const rowOf = (step: RuleExplanation): ReactElement => (
     <Row

@@ -46,7 +46,7 @@ function Workbench({ active }: { active: ActivePolicy }): ReactElement {
     setSavedAs(null);
   }
 
-  const conflict = draft && draft.base.version < active.version && (
+  const conflict = draft && draft.base.version !== active.version && (
     <ConflictSection draft={draft} active={active} onResolved={setDraft} />
   );
   if (draft && isReviewing) {

@@ -20,7 +20,11 @@ export const VERDICTS: Record<Effect, Status> = {
   deny: { label: 'Denied', tone: 'error' },
 };
 
-export const RISKS: Record<RiskClass, string> = { read: 'Reads', write: 'Writes', destructive: 'Destroys' };
+export const RISKS: Record<RiskClass, string> = {
+  read: 'Reads',
+  write: 'Writes',
+  destructive: 'May destroy',
+};
 
 export const SAFETY_BANDS: Record<SafetyBand, string> = {
   safe: 'Safe',
@@ -30,14 +34,14 @@ export const SAFETY_BANDS: Record<SafetyBand, string> = {
 };
 
 export const METHODS: Record<PolicedMethod, string> = {
-  'tools/call': 'Calling a tool',
-  'resources/read': 'Reading a resource',
-  'resources/subscribe': 'Watching a resource',
-  'prompts/get': 'Getting a prompt',
-  'completion/complete': 'Completing an argument',
-  'elicitation/create': 'A server asking the user',
-  'sampling/createMessage': 'A server using the client’s model',
-  'roots/list': 'A server listing the client’s folders',
+  'tools/call': 'The client calls a tool',
+  'resources/read': 'The client reads a resource',
+  'resources/subscribe': 'The client watches a resource',
+  'prompts/get': 'The client gets a prompt',
+  'completion/complete': 'The client asks for a completion',
+  'elicitation/create': 'A server asks the user',
+  'sampling/createMessage': 'A server uses the client’s model',
+  'roots/list': 'A server lists the client’s folders',
 };
 
 const ANY = new Intl.ListFormat('en', { type: 'disjunction' });
@@ -48,7 +52,7 @@ const lower = (text: string): string => text.charAt(0).toLowerCase() + text.slic
 type Match = Required<MatchFields>;
 
 const PHRASES: { [Key in keyof Match]: (value: Match[Key]) => string } = {
-  methods: (methods) => `it is ${ANY.format(methods.map((method) => lower(METHODS[method])))}`,
+  methods: (methods) => ANY.format(methods.map((method) => lower(METHODS[method]))),
   users: (names) => `the user is ${anyOf(names)}`,
   groups: (names) => `the user is in ${anyOf(names)}`,
   servers: (names) => `the server is ${anyOf(names)}`,

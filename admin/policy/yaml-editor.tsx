@@ -47,7 +47,12 @@ export function YamlEditor({ text, problems, onChange }: Props): ReactElement {
   const editor = useRef<EditorView>(null);
   const [listed, setListed] = useState(problems ?? []);
   if (problems && problems !== listed) setListed(problems);
-  const edited = useEffectEvent((next: string) => onChange?.(next));
+  // What was typed comes back as `text`, perhaps after the next key. It must not undo that key.
+  const unechoed = useRef<string[]>([]);
+  const edited = useEffectEvent((next: string) => {
+    unechoed.current.push(next);
+    onChange?.(next);
+  });
   const isReadOnly = onChange === undefined;
 
   useEffect(() => {
@@ -76,7 +81,9 @@ export function YamlEditor({ text, problems, onChange }: Props): ReactElement {
 
   useEffect(() => {
     const view = editor.current;
-    if (!view || view.state.doc.eq(view.state.toText(text))) return;
+    const echo = unechoed.current.lastIndexOf(text);
+    unechoed.current = echo < 0 ? [] : unechoed.current.slice(echo + 1);
+    if (!view || echo >= 0 || view.state.doc.eq(view.state.toText(text))) return;
     view.dispatch({
       changes: { from: 0, to: view.state.doc.length, insert: text },
       annotations: FROM_OUTSIDE.of(true),

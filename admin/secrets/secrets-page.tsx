@@ -34,8 +34,10 @@ export function SecretsPage(): ReactElement {
           Replace
         </Button>
         <DangerButton verb="Remove" what={name} act={() => request('DELETE', `secrets/${name}`)}>
-          {users ? `It is used by ${users}, which will fail without it.` : 'No server or target uses it.'} Its
-          value cannot be brought back.
+          {users
+            ? `It is used by ${users}, which will fail without it.`
+            : 'No server or target uses it, though the config file may name it elsewhere.'}{' '}
+          Its value cannot be brought back.
         </DangerButton>
       </>
     );

@@ -6,13 +6,22 @@ import { button, expectSound, noChromium, section, sharedConsole } from './visit
 
 const RULES = [
   { id: 'everyone', effect: 'allow' },
-  { id: 'ask-first', effect: 'confirm', tools: ['wipe'], reason: 'It cannot be undone.', rememberMinutes: 15 },
+  {
+    id: 'ask-first',
+    effect: 'confirm',
+    tools: ['wipe'],
+    reason: 'It cannot be undone.',
+    rememberMinutes: 15,
+  },
   { id: 'four-eyes', effect: 'approve', tools: ['append'], reason: 'Others read these notes.' },
 ];
 
 describe.skipIf(noChromium)('approvals in the console', () => {
   let fixture;
-  const site = sharedConsole(() => ({ servers: { notes: (fixture = new Fixture()).entry() }, policy: { rules: RULES } }));
+  const site = sharedConsole(() => ({
+    servers: { notes: (fixture = new Fixture()).entry() },
+    policy: { rules: RULES },
+  }));
 
   const linkIn = (result) => /http:\S+(\/approvals\/[\w-]+)/.exec(resultText(result));
   const sent = (tool, note) => fixture.callsTo(tool).filter(({ params }) => params.arguments.note === note);
@@ -30,8 +39,10 @@ describe.skipIf(noChromium)('approvals in the console', () => {
     await expect.poll(() => page.getByRole('link', { name: 'append' }).count()).toBe(2);
     await expectSound(page, 'approvals');
     await page.getByRole('link', { name: 'append' }).first().tap();
-    await expect.poll(sectionText(page, 'Request')).toMatch(/User author Server notes Tool append .* Others read these notes\. Rule four-eyes Expires in/);
-    expect(await textOf(page.locator('pre'))()).toBe(`{ "note": "${MARKUP}\\u202e" }`);
+    await expect
+      .poll(sectionText(page, 'Request'))
+      .toMatch(/User author Server notes Tool append .* Others read these notes\. Rule four-eyes Expires in/);
+    expect(await textOf(page.locator('pre'))()).toBe(`${MARKUP}\\u202e`);
     await expectSound(page, 'approval');
     await client.call('notes__append', { note });
     expect(sent('append', note)).toHaveLength(0);

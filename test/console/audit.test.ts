@@ -10,7 +10,13 @@ const BIG_NUMBER = '12345678901234567891';
 const BULK_CALLS = 53;
 const RULES = [
   { id: 'everyone', effect: 'allow' },
-  { id: 'no-wiping', effect: 'deny', tools: ['wipe'], when: 'args.path.startsWith("/srv")', reason: 'it is shared' },
+  {
+    id: 'no-wiping',
+    effect: 'deny',
+    tools: ['wipe'],
+    when: 'args.path.startsWith("/srv")',
+    reason: 'it is shared',
+  },
   { id: 'no-interns', effect: 'deny', groups: ['interns'] },
 ];
 
@@ -41,7 +47,11 @@ describe.skipIf(noChromium)('the audit trail in the console', () => {
   test('an auditor finds a call, exports it and verifies the log', async () => {
     const page = await visit('/calls');
     await page.getByLabel('User').fill('agent');
-    await expect.poll(textOf(rows(page))).toMatch(/^[^]*wipe .* Denied Policy forbids it Not sent .* append .* get_weather .* Allowed OK [^,]*$/);
+    await expect
+      .poll(textOf(rows(page)))
+      .toMatch(
+        /^[^]*wipe .* Denied Policy forbids it Not sent .* append .* get_weather .* Allowed OK [^,]*$/,
+      );
     await expect.poll(rowCount(page)).toBe(3);
     await expectSound(page, 'calls');
     await choose(page, 'Decision', 'Denied');
@@ -51,13 +61,23 @@ describe.skipIf(noChromium)('the audit trail in the console', () => {
 
     await button(page, 'Export matches').click();
     const csv = await readFile(await downloadBy(page, page.getByRole('menuitem', { name: 'CSV' })), 'utf8');
-    expect(csv.trim().split('\n').slice(1)).toEqual([expect.stringMatching(/,agent,.*,wipe,.*\/srv\/reports/)]);
+    expect(csv.trim().split('\n').slice(1)).toEqual([
+      expect.stringMatching(/,agent,.*,wipe,.*\/srv\/reports/),
+    ]);
 
     await page.getByRole('link', { name: 'wipe' }).click();
-    await expect.poll(sectionText(page, 'What happened')).toMatch(/Caller User agent .* Tool wipe Policy Verdict Denied Deciding rules no-wiping .* Nothing was sent/);
-    await expect.poll(sectionText(page, 'Why it was decided so')).toContain('denied by rule "no-wiping" (it is shared)');
+    await expect
+      .poll(sectionText(page, 'What happened'))
+      .toMatch(
+        /Caller User agent .* Tool wipe Policy Verdict Denied Deciding rules no-wiping .* Nothing was sent/,
+      );
+    await expect
+      .poll(sectionText(page, 'Why it was decided so'))
+      .toContain('denied by rule "no-wiping" (it is shared)');
     await button(page, 'Show the 1 rule that did not apply').click();
-    expect(await sectionText(page, 'Why it was decided so')()).toMatch(/no-interns Deny Does not apply: "groups"/);
+    expect(await sectionText(page, 'Why it was decided so')()).toMatch(
+      /no-interns Deny Does not apply: "groups"/,
+    );
     await expectSound(page, 'call');
     const bundle = await downloadBy(page, page.getByRole('link', { name: 'Export with proof' }));
     expect(await readFile(bundle, 'utf8')).toContain('/srv/reports');
@@ -82,7 +102,11 @@ describe.skipIf(noChromium)('the audit trail in the console', () => {
     expect(await sectionText(page, 'Arguments')()).toContain(MARKUP);
     expect(await page.locator('main img').count()).toBe(0);
     await page.getByRole('link', { name: 'See its timeline' }).click();
-    await expect.poll(mainText(page)).toMatch(/3 calls, 1 denied get_weather on notes Allowed city: "Lyon" .* append .*<img.* wipe on notes Denied/);
+    await expect
+      .poll(mainText(page))
+      .toMatch(
+        /3 calls, 1 denied get_weather on notes Allowed city: "Lyon" .* append .*<img.* wipe on notes Denied/,
+      );
     await expectSound(page, 'session');
   });
 
@@ -103,7 +127,7 @@ describe.skipIf(noChromium)('the audit trail in the console', () => {
     await answer.text();
     const page = await visit(filtered({ text: BIG_NUMBER }));
     await page.getByRole('link', { name: MARKUP }).click();
-    await expect.poll(textOf(page.locator('pre'))).toBe(`{ "note": "\\u202e", "count": ${BIG_NUMBER} }`);
+    await expect.poll(textOf(page.locator('dl:has(pre)'))).toBe(`note \\u202e count ${BIG_NUMBER}`);
     expect(await page.locator('main img').count()).toBe(0);
   });
 
@@ -111,11 +135,15 @@ describe.skipIf(noChromium)('the audit trail in the console', () => {
     const page = await visit(filtered({ tool: 'echo' }));
     await expect.poll(mainText(page)).toContain('No calls match');
     const quietPoll = () =>
-      page.waitForResponse(async (response) => response.url().includes('calls/changes') && (await response.json()).calls.length === 0);
+      page.waitForResponse(
+        async (response) =>
+          response.url().includes('calls/changes') && (await response.json()).calls.length === 0,
+      );
     await quietPoll();
     await agent.call('notes__echo');
     await expect.poll(rowCount(page)).toBe(1);
-    const readings = async () => (await site.gateway.api('GET', '/audit/events?action=audit.read&limit=1')).events;
+    const readings = async () =>
+      (await site.gateway.api('GET', '/audit/events?action=audit.read&limit=1')).events;
     await quietPoll();
     const before = await readings();
     await quietPoll();
@@ -148,7 +176,10 @@ describe.skipIf(noChromium)('the audit trail in the console', () => {
   });
 
   test('a log that was edited in the database is shown as damaged', async () => {
-    await tamper(site.gateway.databaseUrl, "UPDATE audit_events SET details = details || ' ' WHERE position = 3");
+    await tamper(
+      site.gateway.databaseUrl,
+      "UPDATE audit_events SET details = details || ' ' WHERE position = 3",
+    );
     const page = await visit('/calls/log');
     await button(page, 'Verify now').click();
     await expect.poll(sectionText(page, 'Verify')).toMatch(/The log is damaged .*vent 3/);

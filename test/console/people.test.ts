@@ -1,7 +1,9 @@
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { HEC_TOKEN, httpReceiver } from '../audit/receivers.js';
-import { mainText, MARKUP, sectionText, textOf } from '../support/browser.js';
+import { mainText, MARKUP, openWatchedPage, sectionText, textOf } from '../support/browser.js';
 import { Fixture } from '../support/fixture.js';
+import { startProvider } from '../support/oidc-provider.js';
+import { startProtectedServer } from '../upstream/protected-server.js';
 import { button, choose, expectSound, noChromium, section, sharedConsole } from './visits.js';
 
 const RULES = [
@@ -10,18 +12,24 @@ const RULES = [
 ];
 
 describe.skipIf(noChromium)('people, secrets and targets in the console', () => {
-  let receiver;
+  let receiver, provider, wiki;
   const site = sharedConsole(async () => {
-    receiver = await httpReceiver();
+    [receiver, provider] = await Promise.all([httpReceiver(), startProvider()]);
+    wiki = await startProtectedServer(provider);
+    const { issuer } = provider;
     return {
-      servers: { notes: new Fixture().entry() },
+      servers: { notes: new Fixture().entry(), wiki: { url: wiki.url, oauth: { issuer } } },
+      signIn: {
+        providers: { corp: { issuer, clientId: 'gatehouse', mappings: { Staff: { groups: ['staff'] } } } },
+      },
       policy: { rules: RULES },
       notifications: { chat: { url: `${receiver.url}/hook`, format: 'slack' } },
     };
   });
-  afterAll(() => receiver?.close());
+  afterAll(() => Promise.all([receiver?.close(), wiki?.close(), provider?.close()]));
 
-  const userNamed = async (name) => (await site.gateway.api('GET', '/users')).find((user) => user.name === name);
+  const userNamed = async (name) =>
+    (await site.gateway.api('GET', '/users')).find((user) => user.name === name);
   const dialog = (page) => page.getByRole('dialog');
   async function submit(page, verb) {
     await button(dialog(page), verb).click();
@@ -75,6 +83,45 @@ describe.skipIf(noChromium)('people, secrets and targets in the console', () => 
     await expect.poll(() => userNamed('dev')).toMatchObject({ groups: [], roles: ['auditor'] });
   });
 
+  test("an admin starts a group and maps a provider's, beside those of the config file", async () => {
+    await site.gateway.api('POST', '/users', { name: 'clerk', groups: ['office'] });
+    const page = await site.visit('/people/groups');
+    await button(page, 'Add a group').click();
+    await dialog(page).getByLabel('Name').fill('payroll');
+    await choose(page, 'Its first member', 'clerk');
+    await submit(page, 'Add');
+    expect((await userNamed('clerk')).groups).toEqual(['office', 'payroll']);
+
+    await button(page, 'Map a group').click();
+    await dialog(page).getByLabel('Its name or ID').fill('Accounts');
+    await choose(page, 'Groups', 'payroll');
+    await submit(page, 'Add');
+    const mappings = sectionText(page, 'Groups of identity providers');
+    await expect.poll(mappings).toMatch(/Accounts at \w+ Its members join payroll\. Remove/);
+    expect(await mappings()).toMatch(
+      /Staff at \w+ Managed in the config file Its members join staff\.(?! Remove)/,
+    );
+  });
+
+  test('a user connects their own account at a remote server, and can disconnect it', async () => {
+    const client = await site.gateway.connect('writer');
+    const { page, problems } = await openWatchedPage(site.browser, site.gateway.url);
+    onTestFinished(() => page.close());
+    await site.signIn(page, 'writer');
+    await site.go(page, '/connect?server=wiki');
+    await button(page, 'Connect wiki').click();
+    await page.getByLabel('Account').fill('writer-at-wiki');
+    await button(page, 'Sign in').click();
+    await expect.poll(mainText(page)).toContain('wiki is connected');
+    await expect
+      .poll(async () => JSON.stringify(await client.call('wiki__whoami').catch(String)))
+      .toContain('writer-at-wiki');
+    await button(page, 'Disconnect wiki').click();
+    await submit(page, 'Disconnect');
+    await expect.poll(mainText(page)).toContain('wiki Not connected');
+    expect(problems.filter((problem) => !problem.startsWith(`request to ${provider.issuer}/`))).toEqual([]);
+  });
+
   test('a secret and an export target are added, deliver, and never show their credentials again', async () => {
     const page = await site.visit('/secrets');
     await button(page, 'Add a secret').click();
@@ -98,13 +145,18 @@ describe.skipIf(noChromium)('people, secrets and targets in the console', () => 
     await expect.poll(() => receiver.received['/services/collector/event'].length).toBeGreaterThan(0);
 
     await button(page, 'Send a test to chat').click();
-    await expect.poll(sectionText(page, 'Notifications')).toMatch(/chat Up to date Managed in the config file .* Delivered Send a test$/);
+    await expect
+      .poll(sectionText(page, 'Notifications'))
+      .toMatch(/chat Up to date Managed in the config file .* Delivered Send a test$/);
     await expectSound(page, 'targets');
 
     await button(page, 'Edit siem').click();
     expect(await dialog(page).getByLabel('Value').last().inputValue()).toBe('');
     const [{ settings, revision }] = await site.gateway.api('GET', '/export-targets');
-    await site.gateway.api('PUT', '/export-targets/siem', { settings: { ...settings, format: 'ocsf' }, revision });
+    await site.gateway.api('PUT', '/export-targets/siem', {
+      settings: { ...settings, format: 'ocsf' },
+      revision,
+    });
     await button(page, 'Save').click();
     await expect.poll(textOf(dialog(page).locator('ins'))).toBe('ocsf');
     await expectSound(page, 'target');
@@ -129,16 +181,23 @@ describe.skipIf(noChromium)('people, secrets and targets in the console', () => 
     await expect.poll(sectionText(page, 'Your calls')).toContain('None yet');
     expect(await sectionText(page, 'Your tokens')()).toContain('None yet');
     expect(await section(page, 'Your calls that wait').count()).toBe(0);
-    expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual(['Approvals', 'Connect']);
+    expect(await page.getByRole('navigation').getByRole('link').allInnerTexts()).toEqual([
+      'Approvals',
+      'Connect',
+    ]);
 
     await choose(page, 'Your client', 'Cursor');
     await button(page, 'Make a token and fill it in').click();
     await expect.poll(textOf(page.locator('pre'))).toContain('gth_');
     const [{ url, headers }] = Object.values(JSON.parse(await page.locator('pre').innerText()).mcpServers);
     expect(url).toBe(`${site.gateway.url}/mcp`);
-    const client = await site.gateway.connect('newcomer', { token: headers.Authorization.replace('Bearer ', '') });
+    const client = await site.gateway.connect('newcomer', {
+      token: headers.Authorization.replace('Bearer ', ''),
+    });
     for (const tool of ['echo', 'wipe']) await client.call(`notes__${tool}`);
-    await expect.poll(sectionText(page, 'Your calls that wait')).toContain('wipe on notes Waits for your confirmation');
+    await expect
+      .poll(sectionText(page, 'Your calls that wait'))
+      .toContain('wipe on notes Waits for your confirmation');
     await expect.poll(() => section(page, 'Your calls').getByRole('listitem').count()).toBe(2);
     expect(await sectionText(page, 'Your tokens')()).toContain('Cursor');
     expect(await mainText(page)()).not.toMatch(/neighbour|get_weather/);

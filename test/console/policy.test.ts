@@ -37,7 +37,11 @@ describe.skipIf(noChromium)('policy in the console', () => {
     const client = await site.gateway.connect('dev');
     for (const tool of ['append', 'append', 'echo']) await client.call(`notes__${tool}`);
     const page = await site.visit('/policy');
-    await expect.poll(mainText(page)).toContain('Asks the caller to confirm every request where the tool is “wipe” or “delete_*” and the call destroys.');
+    await expect
+      .poll(mainText(page))
+      .toContain(
+        'Asks the caller to confirm every request where the tool is “wipe” or “delete_*” and the call may destroy.',
+      );
 
     await button(page, 'Add a rule').click();
     const dialog = page.getByRole('dialog');
@@ -59,7 +63,11 @@ describe.skipIf(noChromium)('policy in the console', () => {
     await expect.poll(sectionText(page, 'Your draft')).toContain('no-appending');
     await expectSound(page, 'policy');
     await button(page, 'Review changes').click();
-    await expect.poll(sectionText(page, 'Past calls')).toMatch(/Of the 3 calls in that time, 2 would now be decided differently\. append on notes Allowed .*Denied 2 calls by dev/);
+    await expect
+      .poll(sectionText(page, 'Past calls'))
+      .toMatch(
+        /Of the 3 calls in that time, 2 would now be decided differently\. append on notes Allowed .*Denied 2 calls by dev/,
+      );
     expect(await textOf(page.locator('ins'))()).toContain('id: no-appending');
     await expectSound(page, 'policy-review');
     expect((await inForce()).text).toBe(POLICY);
@@ -74,6 +82,29 @@ describe.skipIf(noChromium)('policy in the console', () => {
     expect(await client.call('notes__append')).toMatchObject({ isError: true });
   });
 
+  test('the form changes and removes rules, and points at a condition that is wrong', async () => {
+    const page = await site.visit('/policy');
+    await button(page, 'Remove no-sampling').click();
+    await button(page, 'Remove no-sampling').waitFor({ state: 'detached' });
+    await button(page, 'Edit destructive').click();
+    await choose(page, 'What to do', 'Limit how often it may happen');
+    await page.getByLabel('At most this many calls').fill('5');
+    await page.getByLabel('In this many seconds').fill('60');
+    await button(page, 'More conditions').click();
+    const condition = page.getByLabel('Condition on the arguments');
+    await condition.fill('args.size >');
+    await button(page, 'Update the draft').click();
+    await expect.poll(() => condition.getAttribute('aria-invalid')).toBe('true');
+    await condition.fill('args.size > 9');
+    await button(page, 'Update the draft').click();
+    await button(page, 'Review changes').click();
+    await button(page, 'Save and apply').click();
+    const kept = POLICY.slice(0, POLICY.indexOf('\n  - id: no-sampling')).replace('confirm', 'limit');
+    await expect
+      .poll(async () => (await inForce()).text)
+      .toBe(`${kept}    when: args.size > 9\n    calls: 5\n    seconds: 60\n`);
+  });
+
   test('the YAML editor is fetched only when it is opened, and marks a mistake where it is', async () => {
     const page = await site.visit('/policy');
     await button(page, 'Edit everyone').waitFor();
@@ -82,7 +113,9 @@ describe.skipIf(noChromium)('policy in the console', () => {
     await fetched;
     await appendYaml(page, '    tols: [x]\n');
     await expect.poll(textOf(page.locator('.cm-lintRange-error'))).toMatch(/^tols.*x/);
-    expect(await mainText(page)()).toContain('Line 16, column 5: rules[2].tols: unknown key "tols". Did you mean "tools"?');
+    expect(await mainText(page)()).toContain(
+      'Line 16, column 5: rules[2].tols: unknown key "tols". Did you mean "tools"?',
+    );
     expect(await button(page, 'Review changes').isDisabled()).toBe(true);
     await expectSound(page, 'policy-yaml');
 
@@ -130,7 +163,9 @@ describe.skipIf(noChromium)('policy in the console', () => {
   test('an auditor can try a call, and change nothing', async () => {
     await site.gateway.token('auditor', { roles: ['auditor'] });
     const page = await site.visit('/policy', { user: 'auditor' });
-    await expect.poll(mainText(page)).toContain('Except where the server is “wiki”, until 2099-06-30: summaries');
+    await expect
+      .poll(mainText(page))
+      .toContain('Except where the server is “wiki”, until 2099-06-30: summaries');
     expect(await page.getByRole('main').getByRole('button').allInnerTexts()).toEqual(['Form', 'YAML']);
     await page.getByRole('tab', { name: 'Try a call' }).click();
     await choose(page, 'User', 'auditor');
@@ -141,7 +176,9 @@ describe.skipIf(noChromium)('policy in the console', () => {
     await expect.poll(() => page.getByLabel('Arguments').getAttribute('aria-invalid')).toBe('true');
     await page.getByLabel('Arguments').fill('{}');
     await button(page, 'Explain').click();
-    await expect.poll(sectionText(page, 'How it would be decided')).toMatch(/Needs confirmation .* by rule "destructive"/);
+    await expect
+      .poll(sectionText(page, 'How it would be decided'))
+      .toMatch(/Needs confirmation .* by rule "destructive"/);
     await expectSound(page, 'policy-explain');
   });
 });

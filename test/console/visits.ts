@@ -1,6 +1,13 @@
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect } from 'vitest';
-import { expectAccessible, findChromium, launchChromium, pageForTest, PHONE, widthOf } from '../support/browser.js';
+import {
+  expectAccessible,
+  findChromium,
+  launchChromium,
+  pageForTest,
+  PHONE,
+  widthOf,
+} from '../support/browser.js';
 import { startGateway } from '../support/gateway.js';
 
 const chromiumPath = findChromium(process.env);
@@ -9,24 +16,29 @@ export const noChromium = chromiumPath === undefined;
 /** One gateway and one browser for the tests of a file. `configOf` runs just before the gateway starts. */
 export function sharedConsole(configOf) {
   const site = {
-    async open(options?) {
-      return pageForTest(site.browser, site.gateway.url, options);
-    },
+    open: (options?) => pageForTest(site.browser, site.gateway.url, options),
     async linkFor(user?) {
       return (await site.gateway.api('POST', '/sign-in-links', { user })).link;
+    },
+    async signIn(page, user) {
+      const code = (await site.linkFor(user)).split('code=')[1];
+      await page.request.post(`${site.gateway.url}/api/v1/session`, { data: { code } });
     },
     /** A page at `path`, signed in as `user`, or as the admin. */
     async visit(path, { user, ...options } = {}) {
       const page = await site.open(options);
-      const code = (await site.linkFor(user)).split('code=')[1];
-      await page.request.post(`${site.gateway.url}/api/v1/session`, { data: { code } });
+      await site.signIn(page, user);
       await site.go(page, path);
       return page;
     },
     go: (page, path) => page.goto(`${site.gateway.url}/admin/#${path}`),
   };
   beforeAll(async () => {
-    [site.gateway, site.browser] = await Promise.all([startGateway({ config: await configOf() }), launchChromium(chromiumPath)]);
+    const config = await configOf();
+    [site.gateway, site.browser] = await Promise.all([
+      startGateway({ config }),
+      launchChromium(chromiumPath),
+    ]);
   });
   afterAll(() => Promise.all([site.browser?.close(), site.gateway?.dispose()]));
   return site;
@@ -49,7 +61,10 @@ export async function expectSound(page, name) {
     await page.setViewportSize(viewport);
     await expect.poll(() => widthOf(page), { message: name }).toBeLessThanOrEqual(viewport.width);
     if (process.env.TEST_SCREENSHOTS)
-      await page.screenshot({ path: join(process.env.TEST_SCREENSHOTS, `${name}-${viewport.width}.png`), fullPage: true });
+      await page.screenshot({
+        path: join(process.env.TEST_SCREENSHOTS, `${name}-${viewport.width}.png`),
+        fullPage: true,
+      });
   }
   await page.setViewportSize(size);
 }
