@@ -9,7 +9,11 @@ const GENERATION_BYTES = 2;
  * wrapped by the current master key, so a rotation is one small write however much was encrypted.
  */
 export class Keyring {
-  private constructor(private readonly generations: readonly Buffer[]) {}
+  private readonly newest = Buffer.alloc(GENERATION_BYTES);
+
+  private constructor(private readonly generations: readonly Buffer[]) {
+    this.newest.writeUInt16BE(Math.max(generations.length - 1, 0));
+  }
 
   static create(): Keyring {
     return new Keyring([]).withNewKey();
@@ -31,10 +35,8 @@ export class Keyring {
     return new Keyring([...this.generations, randomBytes(KEY_BYTES)]);
   }
 
-  seal(plaintext: Uint8Array, context: string): Buffer<ArrayBuffer> {
-    const generation = Buffer.alloc(GENERATION_BYTES);
-    generation.writeUInt16BE(this.generations.length - 1);
-    return Buffer.concat([generation, encrypt(this.keyOf(generation), plaintext, context)]);
+  seal(plaintext: Uint8Array | string, context: string): Buffer<ArrayBuffer> {
+    return encrypt(this.keyOf(this.newest), plaintext, context, this.newest);
   }
 
   open(sealed: Uint8Array, context: string): Buffer | undefined {
@@ -42,7 +44,7 @@ export class Keyring {
   }
 
   /** An unknown generation gets an empty key, with which nothing decrypts. */
-  private keyOf([high = 0, low = 0]: Uint8Array): Buffer {
-    return this.generations[high * 256 + low] ?? Buffer.alloc(0);
+  private keyOf(sealed: Uint8Array): Buffer {
+    return this.generations[(sealed[0] ?? 0) * 256 + (sealed[1] ?? 0)] ?? Buffer.alloc(0);
   }
 }

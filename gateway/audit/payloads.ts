@@ -22,7 +22,7 @@ export class PayloadCipher {
   seal(payload: Payload): SealedPayload {
     const part = writePayload(randomUUID(), payload);
     const commitment = commitmentTo(part);
-    const ciphertext = this.keys.keyring.seal(Buffer.from(part), `payload ${commitment}`);
+    const ciphertext = this.keys.keyring.seal(part, `payload ${commitment}`);
     return { commitment, ciphertext, stored: storedDigestOf(ciphertext) };
   }
 

@@ -14,6 +14,7 @@ import { type Trail, UnrecordedError } from './trail.js';
 
 /** An outage fails every call, and one line a second says all there is to say. */
 const FAULT_LOG_GAP_MS = 1000;
+const JUST_JUDGED_MS = 0.5;
 
 /** A request on its way through the gate. */
 export interface Passage {
@@ -26,6 +27,7 @@ export interface Passage {
 
 /** What every request passes, whichever way it goes: policy, rate limits, consent and the record. */
 export class Gate {
+  private latest: { readonly verdict: Verdict; readonly version: number; readonly at: number } | undefined;
   private faultLoggedAt = -Infinity;
 
   constructor(
@@ -49,7 +51,10 @@ export class Gate {
     const verdict = decide(policy, facts, Date.now());
     trail.judged(verdict, version);
     if (verdict.effect === 'deny') return policyRefusal(verdict);
-    if (verdict.limits.length === 0) return verdict;
+    if (verdict.limits.length === 0) {
+      this.latest = { verdict, version, at: performance.now() };
+      return verdict;
+    }
 
     const exceeded = this.rates.exceeded(verdict.limits, facts, performance.now());
     trail.alsoMonitored(exceeded.filter(({ rule }) => rule.monitor).map(({ rule }) => `${rule.id}:limit`));
@@ -80,7 +85,7 @@ export class Gate {
     }
     if (this.directory.wasRevoked(passage.tokenId))
       return new Refusal('cancelled', 'The token was revoked while this request waited.');
-    const verdict = this.judge(passage);
+    const verdict = this.stillStands(first) ? first : this.judge(passage);
     if (verdict instanceof Refusal) return verdict;
     if (verdict.effect !== 'allow' && demandsOf(verdict) !== demandsOf(first)) {
       return new Refusal(
@@ -100,6 +105,16 @@ export class Gate {
     if (error instanceof UnrecordedError)
       this.log.error(`Refusing calls: cannot record them (${messageOf(error.cause)})`);
     else this.log.error({ err: error }, 'A call failed inside the gateway');
+  }
+
+  /** Most calls wait for nothing between their judgement and their commit, and need no second one. */
+  private stillStands(verdict: Verdict): boolean {
+    const { latest } = this;
+    return (
+      latest?.verdict === verdict &&
+      latest.version === this.policies.active.version &&
+      performance.now() - latest.at < JUST_JUDGED_MS
+    );
   }
 }
 

@@ -4,6 +4,8 @@ import { MAX_MESSAGE_BYTES } from '../../core/protocol/jsonrpc.js';
 /** Written to a client and not yet read by it. A client that falls further behind is cut off. */
 const MAX_BACKLOG_BYTES = 4 * MAX_MESSAGE_BYTES;
 
+const SHORT_BODY_LENGTH = 4096;
+
 const STREAM_HEADERS = {
   'content-type': 'text/event-stream',
   'cache-control': 'no-cache, no-transform',
@@ -69,8 +71,13 @@ export class Channel {
       this.send(text);
       return this.end();
     }
-    const body = Buffer.from(text);
-    const headers = { ...this.headers, 'content-type': 'application/json', 'content-length': body.length };
+    // Node sends a string in one piece with the headers, but would copy a long one to do so.
+    const body = text.length > SHORT_BODY_LENGTH ? Buffer.from(text) : text;
+    const headers = {
+      ...this.headers,
+      'content-type': 'application/json',
+      'content-length': Buffer.byteLength(body),
+    };
     this.release()?.writeHead(status, headers).end(body);
   }
 

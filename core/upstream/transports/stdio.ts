@@ -11,6 +11,8 @@ export class StdioTransport implements Transport {
   readonly streamPerRequest = false;
   readonly hasSession = false;
 
+  private unsent = '';
+
   constructor(private readonly server: WatchedProcess) {}
 
   start(receiver: Receiver): void {
@@ -31,12 +33,20 @@ export class StdioTransport implements Transport {
 
   async send(text: string): Promise<void> {
     const { stdin } = this.server.process;
-    if (stdin.writableLength > MAX_BACKLOG_BYTES)
+    if (stdin.writableLength + this.unsent.length > MAX_BACKLOG_BYTES)
       throw new UpstreamError('unavailable', 'is not reading its input');
-    stdin.write(`${text}\n`);
+    // Calls that were committed together go out in one system call.
+    if (this.unsent === '') process.nextTick(() => this.flush());
+    this.unsent += `${text}\n`;
   }
 
   close(): Promise<void> {
+    this.flush();
     return this.server.process.stop();
+  }
+
+  private flush(): void {
+    if (this.unsent !== '') this.server.process.stdin.write(this.unsent);
+    this.unsent = '';
   }
 }
