@@ -54,6 +54,7 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; re
     await this.context.store.sync(declared);
     this.declared = declared;
     await this.refresh();
+    await this.context.connections.sweep(this.installed());
   }
 
   /** Brings what runs in line with what is stored and declared. */
