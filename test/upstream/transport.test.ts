@@ -7,9 +7,9 @@ import { stringify } from 'yaml';
 import { readSettings } from '../../cli/serve/settings.js';
 import { pinnedDispatcher } from '../../core/net/pinned-dispatcher.js';
 import { makeCertificate, opensslAvailable } from '../sandbox/listeners.js';
-import { textOf } from '../support/clients.js';
+import { connect, textOf } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
-import { ALLOW_ALL, scratchFolder, startGateway } from '../support/gateway.js';
+import { ALLOW_ALL, ROOT, scratchFolder, startGateway } from '../support/gateway.js';
 
 const TLS = { cert: 'cert.pem', key: 'key.pem' };
 
@@ -90,6 +90,20 @@ describe.runIf(opensslAvailable)('transport', () => {
       'hello',
     );
     await expect(fetch(`${url.replace('https', 'http')}/healthz`)).rejects.toThrow('fetch failed');
+  });
+
+  test('the stdio bridge finds the gateway through its data folder, over TLS', async () => {
+    const env = {
+      GATEHOUSE_DATA: gateway.data,
+      GATEHOUSE_TOKEN: (await run('token', 'create', 'dev')).token,
+    };
+    const client = await connect({
+      command: process.execPath,
+      args: [join(ROOT, 'dist/cli/main.js'), 'stdio'],
+      env,
+    });
+    gateway.clients.push(client);
+    expect(textOf(await client.call('fixture__echo', { text: 'hello' }))).toContain('hello');
   });
 
   test("only a trusted proxy can name the client's address, and cookies are Secure", async () => {
