@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import type { ArtifactPage } from '../../core/model/crawl.js';
-import { InputError } from '../../core/model/errors.js';
+import { InputError, messageOf } from '../../core/model/errors.js';
 import { FetchError } from '../../core/net/guarded-client.js';
+import { shorten } from '../../core/text/printable.js';
 import { readTextFile } from '../../core/text/read-text-file.js';
 import { fieldsOf } from '../../scanner/facts/fields.js';
 import { ARTIFACT_DAYS, parseArtifact } from '../../scanner/sources/artifact.js';
@@ -54,20 +55,28 @@ function savedAnswer(path: string, text: string): Pick<ArtifactPage, 'format' | 
       throw error instanceof FetchError ? new InputError(`Cannot import ${path}: ${error.message}.`) : error;
     }
   }
-  const document = parseJsonOrYaml(text);
+  const document = documentIn(path, text);
   const docker = dockerRowsOf(document);
   if (docker) return { format: 'docker', rows: docker };
   const rows = registryRowsOf(document) ?? registryRowsOf(fieldsOf(document).data) ?? bareRows(document);
   if (rows) return { format: 'registry', rows };
-  const problem =
-    text.trim() === ''
-      ? 'it is empty'
-      : document === undefined
-        ? 'it is not valid JSON or YAML'
-        : 'it lists no servers in a known format';
+  const problem = text.trim() === '' ? 'it is empty' : 'it lists no servers in a known format';
   throw new InputError(
     `Cannot import ${path}: ${problem}. Expected the output of "gatehouse crawl", a registry's /v0.1/servers answer, server.json files, a Docker catalog or a sitemap.`,
   );
+}
+
+function documentIn(path: string, text: string): unknown {
+  if (text.slice(0, 200).includes('"gatehouse-crawl"'))
+    throw new InputError(
+      `Cannot import ${path}: it does not begin with an artifact's header as "gatehouse crawl" writes it.`,
+    );
+  try {
+    return parseJsonOrYaml(text);
+  } catch (error) {
+    const [cause = ''] = messageOf(error).split(/:?\n/);
+    throw new InputError(`Cannot import ${path}: it is not valid JSON or YAML (${shorten(cause, 200)}).`);
+  }
 }
 
 /** One server.json, or a list of them. */

@@ -84,7 +84,7 @@ export const artifactPageSchema = z.object({
   source: sourceKeySchema,
   format: z.enum(SOURCE_FORMATS),
   origin: z.string().max(2000),
-  observedAt: z.iso.datetime(),
+  observedAt: z.iso.datetime({ offset: true }),
   rows: z.array(z.unknown()),
   /** Every name that the source has, where removal shows only as absence. */
   roster: z.array(z.string()).optional(),

@@ -7,7 +7,7 @@ export const ARTIFACT_LIFETIME_MS = ARTIFACT_DAYS * 86_400_000;
 const headerSchema = z.object({
   artifact: z.literal('gatehouse-crawl'),
   version: z.literal(1),
-  createdAt: z.iso.datetime(),
+  createdAt: z.iso.datetime({ offset: true }),
 });
 
 /** An artifact is JSON Lines: a header, then a page to a line. */

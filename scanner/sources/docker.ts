@@ -12,10 +12,14 @@ interface DockerRow {
   readonly entry: unknown;
 }
 
-/** Docker serves the same catalog as JSON and as YAML. Undefined for text that is neither. */
+/** Docker serves the same catalog as JSON and as YAML. Throws the parser's own error, which says where. */
 export function parseJsonOrYaml(text: string): unknown {
+  return /^\s*[[{]/.test(text) ? JSON.parse(text) : parse(text, { logLevel: 'error', uniqueKeys: false });
+}
+
+function rowsIn(text: string): DockerRow[] | undefined {
   try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : parse(text, { logLevel: 'error', uniqueKeys: false });
+    return dockerRowsOf(parseJsonOrYaml(text));
   } catch {
     return undefined;
   }
@@ -40,7 +44,7 @@ export const dockerReader: SourceReader = {
   async *batches({ source, position, get }): AsyncIterable<Batch> {
     const accept = 'application/json, application/yaml';
     const { text } = await get({ url: source.url, accept, maxBytes: MAX_CATALOG_BYTES });
-    const rows = dockerRowsOf(parseJsonOrYaml(text));
+    const rows = rowsIn(text);
     if (!rows) throw new FetchError('its answer is not a Docker catalog');
     // An empty catalog is far likelier a fault than the removal of every server.
     const roster = rows.length > 0 ? rows.map(({ id }) => id) : undefined;

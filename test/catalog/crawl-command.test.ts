@@ -90,3 +90,14 @@ test.each([
   await writeFile(out, encode(JSON.stringify({ servers: rows(2) }, undefined, 2)));
   expect((await readImportFile(out, undefined)).pages).toMatchObject([{ source: 'file', rows: rows(2) }]);
 });
+
+test.each([
+  ['registry:\n\tnotes: {}\n', 'line 2'],
+  ['{"servers": [1,]}', 'not valid JSON'],
+  ['[{"name": "search", "description": "A tool"}]', 'no servers in a known format'],
+  ['', 'it is empty'],
+])('%j is refused with its cause', async (text, cause) => {
+  const { out } = await setUp(0);
+  await writeFile(out, text);
+  await expect(namesIn(out)).rejects.toThrow(cause);
+});

@@ -130,7 +130,7 @@ test.skipIf(!namespacesAvailable)(
   async () => {
     const registry = await npmRegistry();
     // The pinned version is not the registry's latest.
-    const code = `if (process.env.NOTES_TOKEN) import('/fixtures/stdio.mjs');`;
+    const code = `if (process.env.NOTES_TOKEN) import('/fixtures/stdio.mjs'); else throw new Error('NOTES_TOKEN environment variable is required');`;
     for (const version of ['1.0.0', '2.0.0'])
       await registry.publish('acme-notes', version, code, { license: 'MIT' });
     const facts = await factSources();
@@ -138,7 +138,11 @@ test.skipIf(!namespacesAvailable)(
     await gateway.stop();
     await gateway.start({
       config: {
-        scanner: { endpoints: { osv: facts.endpoints.osv } },
+        scanner: {
+          endpoints: { osv: facts.endpoints.osv },
+          crawler: { enrichRequestsPerHour: 60 },
+          startTest: { installed: false, catalog: true, exclude: ['example-*'] },
+        },
         sandbox: { registries: { npm: registry.url }, mountRoots: [join(ROOT, 'test')] },
       },
     });
@@ -150,6 +154,9 @@ test.skipIf(!namespacesAvailable)(
     });
 
     await seedCatalog(gateway, [notes('1.0.0')]);
+    await expect
+      .poll(() => gateway.api('GET', '/catalog/entries?q=acme'))
+      .toMatchObject({ entries: [{ enriched: true, startTest: 'needs-credentials' }] });
     const add = (...more) =>
       gateway.cli([
         'server',
