@@ -9,7 +9,7 @@ import { webListener } from '../sandbox/listeners.js';
 const OWN_CLIENT =
   /(?<![\w.'/]|async )fetch\((?!\w+\|)|^import (?!type )[^;]*'(undici|node:http[s2]?)'|import\('undici'\)/m;
 
-test('only core/net makes HTTP clients, besides the links to the container engine and out of a sandbox', () => {
+test('only core/net makes HTTP clients, besides the links to the container engine, out of a sandbox and to replicas', () => {
   const sources = ['core', 'gateway', 'scanner']
     .flatMap((folder) =>
       readdirSync(join(PACKAGE_ROOT, folder), { recursive: true }).map((file) => `${folder}/${String(file)}`),
@@ -17,7 +17,7 @@ test('only core/net makes HTTP clients, besides the links to the container engin
     .filter((file) => /(?<!\.test)\.ts$/.test(file) && !/^core\/(net|db\/generated)\//.test(file));
   expect(
     sources.filter((file) => OWN_CLIENT.test(readFileSync(join(PACKAGE_ROOT, file), 'utf8'))).sort(),
-  ).toEqual(['core/sandbox/docker/address.ts', 'core/sandbox/egress/proxy.ts']);
+  ).toEqual(['core/sandbox/docker/address.ts', 'core/sandbox/egress/proxy.ts', 'gateway/replicas/peers.ts']);
 });
 
 test("a stranger's address is refused before a connection is made, by name or by number", async () => {
