@@ -39,7 +39,13 @@ test.skipIf(!namespacesAvailable)(
         headers: { 'content-type': 'application/json' },
         body,
       });
-    expect(await (await signIn()).json()).toEqual({ name: 'admin', roles: ['admin'] });
+    expect(await (await signIn()).json()).toEqual({
+      id: expect.any(String),
+      name: 'admin',
+      roles: ['admin'],
+      groups: [],
+      password: 'unset',
+    });
     expect((await signIn()).status).toBe(401);
 
     await gateway.stop();
