@@ -22,10 +22,10 @@ const CHOICES = Object.fromEntries(
 const FILTERS = [
   choiceFilter('action', 'What', CHOICES),
   textFilter('actor', 'User'),
-  textFilter('server', 'Server'),
-  textFilter('call', 'Call ID'),
   instantFilter('since', 'From'),
   instantFilter('until', 'Until'),
+  textFilter('server', 'Server'),
+  textFilter('call', 'Call ID'),
 ];
 
 function Events(): ReactElement {
@@ -58,7 +58,7 @@ export function EventList(): ReactElement {
       storeKey={false}
     >
       <AuditFrame>
-        <Filters label="Filter the events" inputs={FILTERS} />
+        <Filters label="Filter the events" inputs={FILTERS} firstLine={4} />
         <Events />
         <CursorPaging />
       </AuditFrame>

@@ -40,13 +40,21 @@ export const instantFilter = (source: string, label: string): ReactElement => (
   />
 );
 
-/** The filters of the surrounding list, which react-admin keeps in the address. The most used come first. */
-export function Filters({ label, inputs }: { label: string; inputs: readonly ReactElement[] }): ReactElement {
+interface Props {
+  readonly label: string;
+  /** The most used come first. */
+  readonly inputs: readonly ReactElement[];
+  /** How many of them fill the first line of a wide screen. */
+  readonly firstLine: number;
+}
+
+/** The filters of the surrounding list, which react-admin keeps in the address. */
+export function Filters({ label, inputs, firstLine }: Props): ReactElement {
   const { filterValues, setFilters } = useListContext();
   const narrow = useMediaQuery((theme) => theme.breakpoints.down('sm'), { noSsr: true });
   const [expanded, setExpanded] = useState(false);
   const inUse = Object.keys(filterValues);
-  const alwaysShown = narrow ? 2 : 6;
+  const alwaysShown = narrow ? 2 : firstLine;
   // A filter in use is never hidden: it would silently narrow the record.
   const shown = inputs.filter(
     (input, index) => expanded || index < alwaysShown || inUse.includes(input.key ?? ''),
@@ -72,7 +80,6 @@ export function Filters({ label, inputs }: { label: string; inputs: readonly Rea
       </FilterLiveForm>
       <Stack direction="row" sx={{ justifyContent: 'space-between', mt: 1 }}>
         <Button
-          sx={{ visibility: inputs.length > alwaysShown ? 'visible' : 'hidden' }}
           size="small"
           startIcon={<FilterIcon />}
           aria-expanded={expanded}

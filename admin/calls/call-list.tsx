@@ -146,7 +146,7 @@ export function CallList(): ReactElement {
           </>
         }
       >
-        <Filters label="Filter the calls" inputs={FILTERS} />
+        <Filters label="Filter the calls" inputs={FILTERS} firstLine={6} />
         <Records pathOf={callPath} compact={compact} empty={<NoCalls />}>
           <Column label="Time" render={timeCell} sx={{ width: 130, minWidth: 130 }} />
           <Column label="Call" render={subjectCell} sx={{ width: '30%' }} />
