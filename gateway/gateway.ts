@@ -11,6 +11,7 @@ import { listen, urlOf } from './http/listen.js';
 import { assemble, type GatewayOptions, type Parts } from './parts.js';
 import { ownAddressUrl } from './replicas/advertise.js';
 import { keepInStep } from './replicas/keep-in-step.js';
+import { Telemetry } from './telemetry/telemetry.js';
 
 const TAKE_TURN = `BEGIN; SET LOCAL idle_in_transaction_session_timeout = '1min'; SELECT pg_advisory_xact_lock(72707371)`;
 /** How long a shutdown waits for the records of the calls that it had to cancel. */
@@ -20,6 +21,7 @@ const CANCEL_MS = 3000;
 export class Gateway {
   readonly parts: Parts;
   private readonly app: FastifyInstance;
+  private readonly telemetry: Telemetry;
   private dispatcher: Promise<Dispatcher> | undefined;
   private hasStarted = false;
   private declared: Declarations;
@@ -29,7 +31,8 @@ export class Gateway {
     this.parts = assemble(options, () => (this.dispatcher ??= trustedDispatcher(options.env)), publicUrl);
     this.declared = options;
     keepInStep(this.parts, options.scans, options.log);
-    this.app = buildApp(options, this.parts, publicUrl);
+    this.telemetry = new Telemetry(options, this.parts);
+    this.app = buildApp(options, this.parts, publicUrl, this.telemetry.route);
   }
 
   get port(): number | undefined {
@@ -75,6 +78,7 @@ export class Gateway {
   async start(): Promise<void> {
     const { registry, approvals, notifier, replicas } = this.parts;
     const { config, certificate, advertiseUrl } = this.options;
+    await this.telemetry.start();
     await listen(this.app, config.listen, certificate);
     for (const part of [registry, approvals, notifier]) part.start();
     const address = { host: config.listen.host, port: this.port ?? 0 };
@@ -100,6 +104,7 @@ export class Gateway {
     await settlesWithin(drained, CANCEL_MS);
     if (this.hasStarted) await settlesWithin(audit.record({ action: 'gateway.stop' }), CANCEL_MS);
     await audit.stop();
+    await this.telemetry.stop();
     await (await this.dispatcher)?.destroy();
   }
 

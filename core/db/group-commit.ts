@@ -27,6 +27,10 @@ export class GroupCommit<T> {
     private readonly limits: GroupCommitLimits,
   ) {}
 
+  get waiting(): number {
+    return this.queue.length;
+  }
+
   /** Resolves once the item is committed. */
   add(item: T, bytes = 0): Promise<void> {
     if (this.queue.length >= this.limits.queueItems) {

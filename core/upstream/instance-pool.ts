@@ -1,9 +1,11 @@
 import { fairVictim } from '../async/fair-victim.js';
+import { Histogram, MCP_BUCKETS } from '../telemetry/instruments.js';
 import { UpstreamError } from './errors.js';
 import { Instance, type InstanceOptions } from './instance.js';
 
 /** Every instance of every server, under one cap. */
 export class InstancePool {
+  readonly lifetimes = new Histogram(MCP_BUCKETS);
   private readonly byServer = new Map<string, Map<string, Instance>>();
   private readonly all = new Set<Instance>();
 
@@ -35,8 +37,9 @@ export class InstancePool {
       await room;
       return options.open(events, signal);
     };
+    const createdAt = performance.now();
     const instance: Instance = new Instance({ ...options, open }, () => {
-      this.all.delete(instance);
+      if (this.all.delete(instance)) this.lifetimes.since(createdAt);
       siblings.delete(key);
       if (siblings.size === 0) this.byServer.delete(serverId);
     });

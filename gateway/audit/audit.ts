@@ -51,7 +51,7 @@ export class Audit {
   readonly calls: CallLog;
   readonly egress: EgressLog;
   readonly routes: readonly ApiRoute[];
-  private readonly journal: Journal;
+  readonly journal: Journal;
   private readonly events: EventLog;
   private readonly reader: CallReader;
   private readonly failedLogins: FailedLogins;

@@ -1,4 +1,6 @@
+import type { IncomingHttpHeaders } from 'node:http';
 import type { JsonObject } from '../../core/json/value.js';
+import type { RequestId } from '../../core/protocol/jsonrpc.js';
 import type { Answers, Questions } from '../../core/upstream/connection.js';
 import type { Caller } from '../servers/caller.js';
 import type { ManagedServer } from '../servers/managed-server.js';
@@ -8,6 +10,10 @@ import type { Scope } from './scope.js';
 export interface Exchange {
   readonly caller: Caller;
   readonly scope: Scope;
+  /** These three are for its span. */
+  readonly requestId?: RequestId;
+  readonly revision?: string;
+  readonly headers?: IncomingHttpHeaders;
   /** Aborts when the client cancels. */
   readonly signal: AbortSignal;
   /** Present if the client asked for progress. Puts the client's own token back. */
@@ -21,7 +27,7 @@ export interface Exchange {
   readonly returned?: { readonly state: string; readonly answers: JsonObject };
 }
 
-export type Asker = Pick<Exchange, 'caller' | 'scope'>;
+export type Asker = Pick<Exchange, 'caller' | 'scope' | 'requestId' | 'revision' | 'headers'>;
 
 /** One client's interest in one resource. It ends when `signal` aborts. */
 export interface Watch {

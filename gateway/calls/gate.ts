@@ -8,6 +8,7 @@ import type { Facts } from '../policy/facts.js';
 import type { PolicyStore } from '../policy/policy-store.js';
 import type { RateLimits } from '../policy/rate-limits.js';
 import type { Replicas } from '../replicas/replicas.js';
+import { Observer } from '../telemetry/observer.js';
 import type { Consent, ConsentRequest, Consents } from './consent.js';
 import { Refusal } from './refusal.js';
 import { type Trail, UnrecordedError } from './trail.js';
@@ -28,6 +29,7 @@ export interface Passage {
 /** What every request passes, whichever way it goes: policy, rate limits, consent and the record. */
 export class Gate {
   private latest: { readonly verdict: Verdict; readonly version: number; readonly at: number } | undefined;
+  readonly observer = new Observer();
   private faultLoggedAt = -Infinity;
 
   constructor(
@@ -95,8 +97,10 @@ export class Gate {
     }
     if (verdict.limits.length > 0) this.rates.count(verdict.limits, passage.facts(), performance.now());
     const refusal = consent && (await consent());
-    if (!refusal) await passage.trail.allowed();
-    return refusal;
+    if (refusal) return refusal;
+    await passage.trail.allowed();
+    this.observer.decided(passage.trail.subject);
+    return undefined;
   }
 
   reportFault(error: unknown): void {

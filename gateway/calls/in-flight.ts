@@ -8,6 +8,10 @@ export class InFlight {
 
   constructor(private readonly maxPerUser: number) {}
 
+  get size(): number {
+    return [...this.perUser.values()].reduce((sum, count) => sum + count, 0);
+  }
+
   /** Unless it refuses, it must be paired with `leave`. */
   enter(userId: string): Refusal | undefined {
     if (this.draining)

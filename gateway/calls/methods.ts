@@ -5,6 +5,7 @@ import { quoted } from '../../core/text/printable.js';
 import type { Watcher } from '../../core/upstream/subscriptions.js';
 import { LIST_KINDS, LISTS } from '../../core/upstream/lists.js';
 import { exposedUri } from '../servers/exposed-names.js';
+import type { Observer } from '../telemetry/observer.js';
 import { SEARCH_TOOL } from '../toolsets/compact/definitions.js';
 import { ToolSearch } from '../toolsets/compact/search.js';
 import { Catalogue } from './catalogue.js';
@@ -25,6 +26,7 @@ type Handler = (params: JsonObject, exchange: Exchange) => Promise<Reply>;
 export class Methods {
   readonly catalogue: Catalogue;
   readonly relay: Relay;
+  readonly observer: Observer;
   private readonly handlers = new Map<string, Handler>();
 
   constructor(
@@ -33,17 +35,19 @@ export class Methods {
   ) {
     this.catalogue = new Catalogue(gate);
     this.relay = new Relay(gate, inFlight);
+    this.observer = gate.observer;
     const search = new ToolSearch(this.catalogue);
     this.handlers.set('tools/call', (params, exchange) =>
       params.name === SEARCH_TOOL && exchange.scope.isCompact
-        ? search.serve(params, exchange)
+        ? this.observer.around('tools/call', params, exchange, () => search.serve(params, exchange))
         : this.relay.serve('tools/call', params, exchange),
     );
     for (const method of RELAYED)
       this.handlers.set(method, (params, exchange) => this.relay.serve(method, params, exchange));
     for (const kind of LIST_KINDS) {
-      this.handlers.set(LISTS[kind].method, (params, exchange) =>
-        this.catalogue.list(kind, params, exchange),
+      const { method } = LISTS[kind];
+      this.handlers.set(method, (params, exchange) =>
+        this.observer.around(method, params, exchange, () => this.catalogue.list(kind, params, exchange)),
       );
     }
   }

@@ -67,6 +67,7 @@ export class QuestionRelay {
     try {
       const refusal = await this.judge(question, trail);
       if (!refusal) return trail;
+      this.gate.observer.decided(trail.subject, refusal.reason);
       await trail.denied(refusal);
       return refusal.replyTo(method);
     } catch (error) {

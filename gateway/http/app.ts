@@ -13,6 +13,7 @@ import { apiPlugin } from '../api/plugin.js';
 import { policyTrialRoutes } from '../api/policy-trials.js';
 import { policyRoutes } from '../api/policy.js';
 import { reviewRoutes } from '../api/reviews.js';
+import type { ApiRoute } from '../api/route.js';
 import { secretRoutes } from '../api/secrets.js';
 import { serverRoutes } from '../api/servers.js';
 import { targetRoutes } from '../api/targets.js';
@@ -35,7 +36,12 @@ const NOT_FOUND: ApiError = {
 };
 
 /** Every route, built apart from listening. */
-export function buildApp(options: GatewayOptions, parts: Parts, publicUrl: () => string): FastifyInstance {
+export function buildApp(
+  options: GatewayOptions,
+  parts: Parts,
+  publicUrl: () => string,
+  metrics: ApiRoute,
+): FastifyInstance {
   const { catalog, config, certificate, database, keys, estimateTokens, reviews, sandboxes, log } = options;
   const { directory, registry, audit, secrets, policies, approvals, alerts, legacy, modern } = parts;
   const routes = [
@@ -102,6 +108,7 @@ export function buildApp(options: GatewayOptions, parts: Parts, publicUrl: () =>
     responses: parts.identity.authentication.responses,
     routes: [...routes, openApiRoute(routes)],
   });
+  void app.register(apiPlugin, { directory, audit, publicUrl, routes: [metrics] });
   parts.identity.serve(app);
   void app.register(consoleRoutes);
   return app;

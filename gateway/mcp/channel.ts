@@ -1,4 +1,4 @@
-import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { IncomingHttpHeaders, OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { MAX_MESSAGE_BYTES } from '../../core/protocol/jsonrpc.js';
 
 /** Written to a client and not yet read by it. A client that falls further behind is cut off. */
@@ -38,6 +38,10 @@ export class Channel {
     response.once('close', () => {
       if (this.release()) for (const callback of this.onDropped.splice(0)) callback();
     });
+  }
+
+  get requestHeaders(): IncomingHttpHeaders | undefined {
+    return this.response?.req.headers;
   }
 
   get isOpen(): boolean {

@@ -6,7 +6,7 @@ import { bearerOf } from '../identity/principal.js';
 import { PASSPORT_HEADER } from './passport.js';
 import type { Replicas } from './replicas.js';
 
-const NEEDS_NO_MEMORY = /^\/(healthz|readyz|admin)(\/|\?|$)/;
+const NEEDS_NO_MEMORY = /^\/(healthz|readyz|metrics|admin)(\/|\?|$)/;
 
 /**
  * Among replicas, a request first takes in what the others have just committed, so that a new token works at once

@@ -172,6 +172,7 @@ export class Session implements Listener {
       cancellation.signal,
       channel,
       isRequestId(progressToken) ? progressToken : undefined,
+      id,
     );
     // A client that reuses an id gets both answers, but can cancel only the first.
     const isTracked = !this.requests.has(key) && Boolean(this.requests.set(key, cancellation));
@@ -185,18 +186,21 @@ export class Session implements Listener {
   }
 
   private serve(method: string, params: JsonObject, exchange: Exchange): Reply | Promise<Reply> {
+    const { observer } = this.endpoints.methods;
     switch (method) {
       case 'initialize':
-        return this.initialize(params, exchange);
+        return observer.around(method, params, exchange, () => this.initialize(params, exchange));
       case 'ping':
-        return { result: {} };
+        return observer.around(method, params, exchange, () => ({ result: {} }));
       case 'logging/setLevel':
-        return this.setLogLevel(asString(params.level) ?? '');
+        return observer.around(method, params, exchange, () =>
+          this.setLogLevel(asString(params.level) ?? ''),
+        );
       case 'resources/subscribe':
         this.tieToThisProcess();
         return this.watches.start(params, exchange);
       case 'resources/unsubscribe':
-        return this.watches.end(params);
+        return observer.around(method, params, exchange, () => this.watches.end(params));
       default:
         return this.endpoints.methods.serve(method, params, exchange);
     }
@@ -247,6 +251,7 @@ export class Session implements Listener {
     signal: AbortSignal,
     channel?: Channel,
     progressToken?: RequestId,
+    requestId?: RequestId,
   ): Exchange {
     const send = (text: string): boolean => channel?.send(text) || this.sendOnStream(text, scope);
     const notify = (method: string, params: JsonObject): void => void send(notificationText(method, params));
@@ -256,6 +261,9 @@ export class Session implements Listener {
         return currentCaller();
       },
       scope,
+      requestId,
+      revision: this.revision,
+      headers: channel?.requestHeaders,
       signal,
       notify,
       progress:

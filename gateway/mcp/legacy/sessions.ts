@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { fairVictim } from '../../../core/async/fair-victim.js';
+import { Histogram, MCP_BUCKETS } from '../../../core/telemetry/instruments.js';
 import type { Endpoints, Visit } from '../visit.js';
 import { Session } from './session.js';
 
@@ -10,6 +11,7 @@ const ID = /^[\w-]{32}$/;
 
 /** The open legacy sessions. Clients seldom say goodbye, so sessions expire and are capped. */
 export class Sessions {
+  readonly lifetimes = new Histogram(MCP_BUCKETS);
   private readonly open = new Map<string, Session>();
   private readonly sweepers: readonly NodeJS.Timeout[];
 
@@ -39,8 +41,9 @@ export class Sessions {
     if (victim === 'full') return undefined;
     victim?.close();
 
+    const openedAt = performance.now();
     const session: Session = new Session(id, scope, principal, this.endpoints, () => {
-      if (this.open.get(id) === session) this.open.delete(id);
+      if (this.open.get(id) === session && this.open.delete(id)) this.lifetimes.since(openedAt);
       audience.remove(session);
     });
     this.open.set(id, session);

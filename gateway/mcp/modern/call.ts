@@ -21,6 +21,8 @@ interface Waiting {
  * stays pending here, so the server behind it sees one call and one ordinary answer.
  */
 export class ModernCall implements Exchange {
+  readonly requestId: Exchange['requestId'];
+  readonly headers: Exchange['headers'];
   readonly progress: ((params: JsonObject) => void) | undefined;
   readonly askAndEnd: Exchange['askAndEnd'];
   private readonly cancellation = new AbortController();
@@ -36,6 +38,8 @@ export class ModernCall implements Exchange {
     private pause: ((call: ModernCall) => string) | undefined,
     readonly returned?: Exchange['returned'],
   ) {
+    this.requestId = first.id;
+    this.headers = first.channel.requestHeaders;
     this.progress = first.progressToken === undefined ? undefined : (params) => this.reportProgress(params);
     this.askAndEnd = pause && ((questions, state) => this.requireInput(questions, state));
     this.attach(first);

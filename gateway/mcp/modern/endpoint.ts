@@ -45,7 +45,12 @@ export class ModernEndpoint {
   private async serve(request: RpcRequest, visit: Visit): Promise<void> {
     const { methods } = this.endpoints;
     const { method, params } = request;
-    const asker = { caller: callerOf(params, visit), scope: visit.scope };
+    const asker = {
+      caller: callerOf(params, visit),
+      scope: visit.scope,
+      requestId: request.id,
+      headers: visit.headers,
+    };
     const round = new Round(request, visit.channel, methods.catalogue.serverInfo(asker));
 
     const flawed = checkEnvelope(request, asker.caller, visit);
@@ -59,7 +64,8 @@ export class ModernEndpoint {
     }
     if (method === 'server/discover') {
       const { description } = methods.catalogue.greet(asker);
-      return round.finish({ result: { ...description, supportedVersions: [MODERN_REVISION] } });
+      const result = { ...description, supportedVersions: [MODERN_REVISION] };
+      return round.finish(await methods.observer.around(method, params, asker, () => ({ result })));
     }
 
     const mayAsk = MAY_ASK_FOR_INPUT.has(method);
