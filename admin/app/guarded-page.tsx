@@ -1,5 +1,6 @@
 import { Component, Suspense, type ReactElement, type ReactNode } from 'react';
 import { useGetIdentity } from 'react-admin';
+import { LIVE_QUERY_OPTIONS } from '../api/query-options.js';
 import { LoadState } from '../components/load-state.js';
 import type { AreaPage } from './area.js';
 import { AccessDenied, Broken, Loading } from './fallback-pages.js';
@@ -19,7 +20,9 @@ class Boundary extends Component<{ children: ReactNode }, { failed: boolean }> {
 }
 
 export function GuardedPage({ page, audience }: { page: AreaPage; audience: Audience }): ReactElement {
-  const { identity, error } = useGetIdentity();
+  const { identity, error } = useGetIdentity({
+    refetchInterval: ({ state }) => state.data === undefined && LIVE_QUERY_OPTIONS.refetchInterval,
+  });
   if (!identity) return error ? <LoadState error={error} /> : <Loading />;
   if (!admits(audience, identity.roles)) return <AccessDenied audience={audience} />;
   return (

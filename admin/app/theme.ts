@@ -27,6 +27,7 @@ function themeOf(palette: PaletteOptions): ThemeOptions {
       },
       MuiButton: { defaultProps: { disableElevation: true } },
       MuiCard: { defaultProps: { variant: 'outlined' } },
+      MuiDialog: { styleOverrides: { paper: { margin: 8 }, paperFullWidth: { width: 'calc(100% - 16px)' } } },
       MuiFormControl: {
         defaultProps: { variant: 'outlined', size: 'small', margin: 'none', fullWidth: true },
       },

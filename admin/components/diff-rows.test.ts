@@ -18,7 +18,7 @@ test('each side spells its own text', () => {
 });
 
 test.each([
-  ['Reads a small file.', 'Removes a large file.', ['Reads', 'small'], ['Removes', 'large']],
+  ['Reads a small file.', 'Removes a large file.', ['Reads ', 'small '], ['Removes ', 'large ']],
   ['a\\u200bb', 'a\\u202eb', ['\\u200b'], ['\\u202e']],
   ['one\nthree\n', 'one\ntwo\nthree\n', [], ['two\n']],
 ])('from %j to %j marks only what changed', (before, after, removed, added) => {

@@ -10,8 +10,8 @@ export type DiffRow =
   | { readonly same: readonly string[] }
   | { readonly before: readonly Span[]; readonly after: readonly Span[] };
 
-/** An escape, a word, or any other character. */
-const TOKEN = /\\u[0-9a-f]{4}|\\.|[\p{L}\p{N}]+|./gsu;
+/** An escape, a word, or any other character. Spaces go with what they follow, or they would match at random. */
+const TOKEN = /(?:\\u[0-9a-f]{4}|\\.|[\p{L}\p{N}]+|.) */gsu;
 /** The work grows with the square of the edits, and a server chooses the text. */
 const MAX_EDITS = 400;
 

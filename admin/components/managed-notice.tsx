@@ -6,7 +6,7 @@ import type { ReactElement } from 'react';
 export function ManagedNotice({ what }: { what: string }): ReactElement {
   return (
     <Alert severity="info" role="note" icon={<FileIcon fontSize="inherit" />}>
-      {what} is managed in the config file. Change it there, and restart the gateway.
+      {what} is managed in the config file. Change it there.
     </Alert>
   );
 }
