@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type pg from 'pg';
 import { commitmentTo, type Leaf } from '../../core/audit/leaf.js';
 import { GroupCommit } from '../../core/db/group-commit.js';
+import { COMMIT_BUCKETS, Histogram } from '../../core/telemetry/instruments.js';
 import type { SealedPayload } from './payloads.js';
 
 const LIMITS = { batchItems: 500, batchBytes: 8 << 20, queueItems: 20_000, waitMs: 5000 };
@@ -28,6 +29,8 @@ interface Entry {
 
 /** Makes events durable. JSON escapes all that PostgreSQL refuses, so no event can fail its neighbours. */
 export class Journal {
+  readonly commitTimes = new Histogram(COMMIT_BUCKETS);
+  failures = 0;
   private readonly commits: GroupCommit<Entry>;
 
   constructor(pool: pg.Pool, onCommit: () => void) {
@@ -38,9 +41,20 @@ export class Journal {
         entries.map(({ details }) => details).join('\n'),
         byteaArray(entries.map(({ ciphertext }) => ciphertext)),
       ];
-      await pool.query({ ...APPEND, values });
+      const startedAt = performance.now();
+      try {
+        await pool.query({ ...APPEND, values });
+      } catch (error) {
+        this.failures++;
+        throw error;
+      }
+      this.commitTimes.since(startedAt);
       onCommit();
     }, LIMITS);
+  }
+
+  get waiting(): number {
+    return this.commits.waiting;
   }
 
   /** `details` is the text of a JSON object with at least one member, on one line. Resolves once on disk. */

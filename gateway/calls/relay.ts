@@ -5,6 +5,7 @@ import { metaOf } from '../../core/protocol/revisions.js';
 import { DEFINITION_KINDS } from '../../core/upstream/connection.js';
 import type { Instance } from '../../core/upstream/instance.js';
 import { argumentsOf } from '../policy/arguments.js';
+import type { RequestSpan } from '../telemetry/tracing.js';
 import { unwrap, type Unwrapped } from '../toolsets/compact/unwrap.js';
 import { checkArguments, checkEntrance, checkPinned, checkUnchanged } from './checks.js';
 import { contextFor } from './context.js';
@@ -36,33 +37,40 @@ export class Relay {
     exchange: Exchange,
     action: Action = send,
   ): Promise<Reply> {
+    const startedAt = performance.now();
+    const span = this.gate.observer.tracing?.received(method, given, exchange);
     const { params, readsOnly, refusal } = realRequest(method, given, exchange);
     const crowded = this.inFlight.enter(exchange.caller.user.id);
     try {
       if (!crowded) await serverNamedBy(params, exchange)?.whenSettled();
       const found = route(method, params, exchange);
       const routed = readsOnly ? { ...found, readsOnly } : found;
-      const trail = new Trail(this.gate.calls, exchange.caller, subjectOf(method, params, routed));
+      const trail = new Trail(this.gate.calls, exchange.caller, subjectOf(method, params, routed, span));
       const result =
         crowded ??
         refusal ??
-        ('refusal' in routed ? routed.refusal : await this.attempt(routed, exchange, trail, action));
-      return result instanceof Refusal ? await this.answerRefused(method, result, trail) : result;
+        ('refusal' in routed ? routed.refusal : await this.attempt(routed, exchange, trail, action, span));
+      const reply = result instanceof Refusal ? await this.answerRefused(method, result, trail) : result;
+      span?.decided(trail.subject.id, result instanceof Refusal ? result.reason : undefined);
+      this.gate.observer.answered(method, routed, reply, startedAt, span);
+      return reply;
     } finally {
       if (!crowded) this.inFlight.leave(exchange.caller.user.id);
     }
   }
 
   /** Records a request that is turned away before it has a route. */
-  refuse(method: string, given: JsonObject, exchange: Asker, refusal: Refusal): Promise<Reply> {
+  async refuse(method: string, given: JsonObject, exchange: Asker, refusal: Refusal): Promise<Reply> {
+    const startedAt = performance.now();
+    const span = this.gate.observer.tracing?.received(method, given, exchange);
     const { params } = realRequest(method, given, exchange);
     const routed =
       method === 'tools/call' ? route(method, params, exchange) : { refusal, server: exchange.scope.only };
-    return this.answerRefused(
-      method,
-      refusal,
-      new Trail(this.gate.calls, exchange.caller, subjectOf(method, params, routed)),
-    );
+    const trail = new Trail(this.gate.calls, exchange.caller, subjectOf(method, params, routed, span));
+    const reply = await this.answerRefused(method, refusal, trail);
+    span?.decided(trail.subject.id, refusal.reason);
+    this.gate.observer.answered(method, routed, reply, startedAt, span);
+    return reply;
   }
 
   /** The stages, in order. Nothing is sent before the decision is committed, and nothing is sent twice. */
@@ -71,6 +79,7 @@ export class Relay {
     exchange: Exchange,
     trail: Trail,
     action: Action,
+    span: RequestSpan | undefined,
   ): Promise<Reply | Refusal> {
     const { server, params } = routed;
     if (!server.provisioner.launcher) return notReady(server);
@@ -115,10 +124,19 @@ export class Relay {
         if (changed || !this.gate.permits(passage.facts())) throw new InterruptedError();
         await trail.continued();
       };
-      const reply = await action(
-        { routed, connection, exchange, context, questions, beforeContinuing },
-        instance,
-      );
+      const sentAt = performance.now();
+      const traced = span?.startSending(routed, connection) ?? routed;
+      let reply: Reply;
+      try {
+        reply = await action(
+          { routed: traced, connection, exchange, context, questions, beforeContinuing },
+          instance,
+        );
+      } catch (error) {
+        this.gate.observer.unheard(routed, error, exchange.signal, sentAt, span);
+        throw error;
+      }
+      this.gate.observer.heard(routed, reply, sentAt, span);
       await trail.finished(
         reply.error || reply.result.isError === true ? 'error' : 'ok',
         reply.result ?? reply.error,
@@ -133,9 +151,10 @@ export class Relay {
     exchange: Exchange,
     trail: Trail,
     action: Action,
+    span: RequestSpan | undefined,
   ): Promise<Reply | Refusal> {
     try {
-      return await this.pass(routed, exchange, trail, action);
+      return await this.pass(routed, exchange, trail, action, span);
     } catch (error) {
       const fault = explainFault(error, routed.server.name, exchange.signal);
       if (fault.reason === 'fault') this.gate.reportFault(error);
@@ -147,6 +166,7 @@ export class Relay {
   }
 
   private async answerRefused(method: string, refusal: Refusal, trail: Trail): Promise<Reply> {
+    this.gate.observer.decided(trail.subject, refusal.reason);
     await trail.denied(refusal).catch((error: unknown) => this.gate.reportFault(error));
     return refusal.replyTo(method);
   }
@@ -157,7 +177,12 @@ function realRequest(method: string, params: JsonObject, { scope }: Asker): Unwr
   return method === 'tools/call' && scope.isCompact ? unwrap(params) : { params };
 }
 
-function subjectOf(method: string, params: JsonObject, routed: Routed | Unrouted): TrailSubject {
+function subjectOf(
+  method: string,
+  params: JsonObject,
+  routed: Routed | Unrouted,
+  span: RequestSpan | undefined,
+): TrailSubject {
   const isTool = method === 'tools/call';
   const definition = 'refusal' in routed ? undefined : (routed.tool ?? routed.prompt);
   const name = 'refusal' in routed ? routed.name : (definition?.name ?? routed.resource);
@@ -167,6 +192,7 @@ function subjectOf(method: string, params: JsonObject, routed: Routed | Unrouted
     [isTool ? 'tool' : 'target']: name,
     fingerprint: definition?.fingerprint,
     arguments: params.arguments ?? params.argument,
-    traceId: /^[\da-f]{2}-([\da-f]{32})-/.exec(asString(metaOf(params).traceparent) ?? '')?.[1],
+    traceId:
+      span?.traceId ?? /^[\da-f]{2}-([\da-f]{32})-/.exec(asString(metaOf(params).traceparent) ?? '')?.[1],
   };
 }
