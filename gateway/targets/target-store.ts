@@ -37,7 +37,7 @@ export class TargetStore<Kind extends TargetKind> {
 
   async load(): Promise<void> {
     const { kind, declared } = this;
-    const rows = await this.parts.prisma.target.findMany({ where: { kind } });
+    const rows = await this.parts.prisma.target.findMany({ where: { kind }, orderBy: { name: 'asc' } });
     const clash = rows.find(({ name }) => Object.hasOwn(declared, name));
     if (clash) {
       throw new ConflictError(
@@ -57,7 +57,7 @@ export class TargetStore<Kind extends TargetKind> {
         revision,
         settings: this.opened(name, settings),
       })),
-    ].sort((a, b) => a.name.localeCompare(b.name));
+    ];
     await this.sender.use(Object.fromEntries(this.targets.map(({ name, settings }) => [name, settings])));
   }
 
