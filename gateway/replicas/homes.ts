@@ -19,6 +19,7 @@ export class Homes {
   readonly own = new Set<string>();
   private readonly elsewhere = new Map<string, Replica>();
   private readonly claiming = new Map<string, Promise<Replica | undefined>>();
+  private releasing: Promise<void> | undefined;
 
   constructor(
     private readonly pool: pg.Pool,
@@ -40,10 +41,14 @@ export class Homes {
     return claim;
   }
 
-  async release(id: string): Promise<void> {
-    // Claims wait on the row, so one that follows this finds it free.
-    this.own.delete(id);
-    await this.pool.query('DELETE FROM homes WHERE id = $1 AND replica_id = $2', [id, this.self.id]);
+  /** If this fails, they are still ours in the table, and the next claim finds that. */
+  release(ids: readonly string[]): void {
+    for (const id of ids) this.own.delete(id);
+    const deleted = this.pool.query('DELETE FROM homes WHERE id = ANY ($1) AND replica_id = $2', [
+      ids,
+      this.self.id,
+    ]);
+    this.releasing = Promise.allSettled([this.releasing, deleted]).then(() => undefined);
   }
 
   async reload(): Promise<void> {
@@ -58,6 +63,8 @@ export class Homes {
   }
 
   private async write(id: string, gone: Replica | undefined): Promise<Replica | undefined> {
+    // A claim that overtook a release would be deleted by it.
+    await this.releasing;
     const [home] = (await this.pool.query<Replica>(CLAIM, [id, this.self.id, gone?.id])).rows;
     // Its holder started after this query did.
     if (!home) return this.write(id, undefined);

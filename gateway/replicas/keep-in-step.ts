@@ -58,9 +58,9 @@ function tendHomes({ replicas, audience, pool, inFlight, notifier, peers }: Part
     if (++beats % BEATS_BETWEEN_TIDYING !== 0) return;
     // Who has nothing here is let go, so that load evens out again after a restart.
     const listening = audience.userIds();
-    for (const id of replicas.homes.own) {
-      if (listening.has(id) || inFlight.has(id) || pool.belongingTo(id).length > 0) continue;
-      replicas.homes.release(id).catch(() => undefined);
-    }
+    const unused = [...replicas.homes.own].filter(
+      (id) => !listening.has(id) && !inFlight.has(id) && pool.belongingTo(id).length === 0,
+    );
+    if (unused.length > 0) replicas.homes.release(unused);
   });
 }
