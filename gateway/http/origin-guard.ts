@@ -29,7 +29,8 @@ export function guardOrigins(app: FastifyInstance, config: Config): void {
     const refuse = (code: string, message: string): void =>
       void reply.code(403).send({ error: { code, message } } satisfies ApiError);
 
-    if (!isOurHost(host))
+    // Prometheus asks each replica by its own name. A rebound page has no token or cookie to ask with.
+    if (!isOurHost(host) && request.routeOptions.url !== '/metrics')
       return refuse('host-not-allowed', 'This Host is not allowed. Set "publicUrl" to serve under it.');
     if (origin === undefined || origin === `${scheme}://${host}` || origin === config.publicUrl)
       return next();
