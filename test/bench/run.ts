@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 
 const SHORT = ['speed', 'start', 'relay', 'policy', 'sandbox', 'lint', 'catalog', 'sign-in', 'replicas'];
 /** These take many minutes, or need an argument. */
-const ON_REQUEST = ['audit', 'console', 'scale', 'soak', 'compact'];
+const ON_REQUEST = ['audit', 'console', 'scale', 'soak', 'compact', 'telemetry'];
 
 const [name, ...args] = process.argv.slice(2);
 if (name !== undefined && ![...SHORT, ...ON_REQUEST].includes(name)) {
