@@ -57,7 +57,9 @@ export function statusOf(server: ManagedServer): ServerStatus {
 export function toolsOf(server: ManagedServer): Tool[] {
   const live = server.instances.flatMap(({ live }) => (live ? server.offerOf(live.current) : []));
   const tools = [...(server.fullOffer?.tools.all ?? []), ...live.flatMap((offer) => offer.tools.all)];
-  return [...new Map(tools.map((tool) => [tool.name, tool])).values()];
+  // An instance that has not yet heard of a change must not hide that the tool is held.
+  const held = tools.filter((tool) => server.pins.isHeld(tool));
+  return [...new Map([...tools, ...held].map((tool) => [tool.name, tool])).values()];
 }
 
 export function toolStatusOf(tool: Tool, server: ManagedServer): ToolStatus {
