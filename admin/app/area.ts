@@ -1,9 +1,9 @@
 import type { SvgIconProps } from '@mui/material';
-import { lazy, type ComponentType } from 'react';
+import type { ComponentType } from 'react';
 import type { Audience } from './roles.js';
 
 export interface AreaPage {
-  readonly Component: ComponentType;
+  readonly load: () => Promise<{ readonly Body: ComponentType }>;
   /** Where it is narrower than the area's. */
   readonly audience?: Audience;
 }
@@ -27,5 +27,5 @@ export function page<Name extends string>(
   name: Name,
   audience?: Audience,
 ): AreaPage {
-  return { Component: lazy<ComponentType>(async () => ({ default: (await load())[name] })), audience };
+  return { load: async () => ({ Body: (await load())[name] }), audience };
 }

@@ -27,7 +27,14 @@ function resourceOf({ name, audience, pages }: Area): ReactElement {
           <Route
             key={path}
             path={path}
-            element={<GuardedPage key={`${name}/${path}`} page={page} audience={page.audience ?? audience} />}
+            element={
+              <GuardedPage
+                key={`${name}/${path}`}
+                address={`${name}/${path}`}
+                page={page}
+                audience={page.audience ?? audience}
+              />
+            }
           />
         ))}
         <Route path="*" element={<NotFound />} />

@@ -15,7 +15,7 @@ import { SafetyFigure } from '../servers/score.js';
 import { START_OUTCOMES } from '../servers/scan-wording.js';
 import { CatalogPage } from './catalog-page.js';
 import { EntryFilters } from './entry-filters.js';
-import { STATUSES, titleOf } from './wording.js';
+import { bandOf, STATUSES, titleOf } from './wording.js';
 
 const PER_PAGE = 25;
 const TYPING_PAUSE_MS = 250;
@@ -47,6 +47,10 @@ function nameCell(entry: CatalogSummary): ReactElement {
   );
 }
 
+function safetyCell(entry: CatalogSummary): ReactElement {
+  return <SafetyFigure score={entry.safety} band={bandOf(entry)} />;
+}
+
 function compact(entry: CatalogSummary): ReactElement {
   return (
     <Stack sx={{ gap: 0.5 }}>
@@ -54,7 +58,7 @@ function compact(entry: CatalogSummary): ReactElement {
         <Typography noWrap sx={{ fontWeight: 600 }}>
           {titleOf(entry)}
         </Typography>
-        <SafetyFigure score={entry.safety} band={entry.band} />
+        {safetyCell(entry)}
       </Stack>
       <Typography noWrap variant="body2" color="textSecondary">
         {revealHidden(entry.description)}
@@ -91,7 +95,7 @@ function Results(): ReactElement {
       </Typography>
       <Records pathOf={pathOf} compact={compact} empty={empty}>
         <Column label="Server" render={nameCell} sx={{ width: '48%' }} />
-        <Column label="Safety" render={({ safety, band }) => <SafetyFigure score={safety} band={band} />} />
+        <Column label="Safety" render={safetyCell} />
         <Column label="Quality" align="right" render={({ quality }) => quality ?? '–'} />
         <Column label="Start test" render={(entry) => testChip(entry) ?? 'Not run'} />
         <Column label="Sources" render={({ sources }) => sources.join(', ')} />

@@ -1,8 +1,9 @@
-import { Skeleton, Typography } from '@mui/material';
-import { lazy, Suspense, type ReactElement } from 'react';
+import { Typography } from '@mui/material';
+import type { ReactElement, ReactNode } from 'react';
 import type { CallSummary } from '../../core/model/calls.js';
 import { withQuery } from '../api/request.js';
 import { useRead } from '../api/use-read.js';
+import { useCode } from '../app/use-code.js';
 import { callsPath } from '../calls/paths.js';
 import { Literal } from '../components/literal.js';
 import { LoadState } from '../components/load-state.js';
@@ -15,8 +16,6 @@ import { Attention } from './attention.js';
 import { LogStanding } from './log-standing.js';
 import { durationOf, PERIODS, startOf, type Period } from './periods.js';
 import { Ranking } from './ranking.js';
-
-const Charts = lazy(async () => ({ default: (await import('./charts.js')).Charts }));
 
 const REFRESH_MS = 15_000;
 
@@ -49,12 +48,14 @@ function Activity({
   summary,
   period,
   since,
+  children,
 }: {
   summary: CallSummary;
   period: Period;
   since: string;
+  children: ReactNode;
 }): ReactElement {
-  const { totals, intervals, tools, users } = summary;
+  const { totals, tools, users } = summary;
   if (totals.calls === 0) {
     return (
       <Section title={`No calls in the last ${PERIODS[period].label}`}>
@@ -68,9 +69,7 @@ function Activity({
   return (
     <>
       <Totals totals={totals} />
-      <Suspense fallback={<Skeleton variant="rounded" height={300} />}>
-        <Charts intervals={intervals} period={period} />
-      </Suspense>
+      {children}
       <Columns>
         <Ranking
           title="Top tools"
@@ -96,6 +95,7 @@ function Activity({
 export function OverviewPage(): ReactElement {
   const [chosen, choose] = useSearchParam('period');
   const period = (Object.keys(PERIODS) as Period[]).find((id) => id === chosen) ?? 'day';
+  const charts = useCode('charts', () => import('./charts.js'));
   const since = startOf(period);
   const { data, error, isPending } = useRead<CallSummary>(
     withQuery('calls/summary', { since, hours: PERIODS[period].hours }),
@@ -110,7 +110,15 @@ export function OverviewPage(): ReactElement {
       <Attention />
       <LogStanding />
       <LoadState error={error} isPending={isPending} />
-      {data && <Activity summary={data} period={period} since={since} />}
+      {data && (
+        <Activity summary={data} period={period} since={since}>
+          {charts.data ? (
+            <charts.data.Charts intervals={data.intervals} period={period} />
+          ) : (
+            <LoadState {...charts} onRetry={() => window.location.reload()} />
+          )}
+        </Activity>
+      )}
     </Page>
   );
 }

@@ -27,6 +27,9 @@ export interface EntryForm {
   readonly callSeconds: string;
 }
 
+/** What the gateway shows in place of a value, and takes as the wish to keep it. */
+export const WITHHELD = '[redacted]';
+
 const KINDS: readonly SourceKind[] = ['npm', 'pypi', 'image', 'command', 'url'];
 
 export function formOf(entry: Partial<ServerSpec>): EntryForm {
@@ -80,7 +83,7 @@ export function submissionOf(
       settings
         .filter(({ name, value }) => name.trim() !== '' || value !== '')
         .map(({ name, value, secret }) => {
-          if (!secret || /\$\{\w+:/.test(value) || value === '[redacted]') return [name.trim(), value];
+          if (!secret || /\$\{\w+:/.test(value) || value === WITHHELD) return [name.trim(), value];
           const stored = secretNameFor(name.trim());
           // An empty one is left for later, and the server says that it lacks it.
           if (value !== '') secrets[stored] = value;

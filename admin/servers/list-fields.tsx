@@ -5,7 +5,7 @@ import type { ReactElement, ReactNode } from 'react';
 import type { Mount } from '../../core/model/server.js';
 import { CheckField } from '../components/check-field.js';
 import { Field, useProblem } from '../components/form.js';
-import type { Setting } from './entry-form.js';
+import { WITHHELD, type Setting } from './entry-form.js';
 
 const SOUNDS_SECRET = /token|key|secret|passw|auth|credential/i;
 
@@ -85,7 +85,7 @@ export function SettingsField({
   return (
     <ListField
       {...list}
-      hint="A secret value is stored encrypted. No value is shown again: one that reads [redacted] is kept as it is."
+      hint={`A secret value is stored encrypted. ${list.value.some(({ value }) => value === WITHHELD) ? `One that reads ${WITHHELD} is kept as it is.` : 'No value is shown again once it is saved.'}`}
       blank={{ name: '', value: '', secret: false }}
     >
       {(setting, update) => (

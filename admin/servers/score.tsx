@@ -1,8 +1,6 @@
 import { Box, Stack, Typography } from '@mui/material';
 import type { ReactElement, ReactNode } from 'react';
-import type { SafetyBand } from '../../core/model/scores.js';
-import { StatusChip } from '../components/status-chip.js';
-import { BANDS } from './wording.js';
+import { StatusChip, type Status } from '../components/status-chip.js';
 
 export function Figure({ value, children }: { value: number | string; children: ReactNode }): ReactElement {
   return (
@@ -67,12 +65,12 @@ export function SafetyFigure({
   band,
 }: {
   score: number | null | undefined;
-  band: SafetyBand;
+  band: Status;
 }): ReactElement {
   return (
     <Stack direction="row" sx={{ flex: 'none', alignItems: 'center', gap: 1 }}>
       <Typography sx={{ minWidth: '3ch', textAlign: 'right', fontWeight: 600 }}>{score}</Typography>
-      <StatusChip {...BANDS[band]} />
+      <StatusChip {...band} />
     </Stack>
   );
 }

@@ -16,7 +16,7 @@ import { StatusChip } from '../components/status-chip.js';
 import { TwoLines } from '../components/two-lines.js';
 import { serverPath } from './paths.js';
 import { SafetyFigure } from './score.js';
-import { hasListed, sandboxOf, STATES } from './wording.js';
+import { BANDS, hasListed, sandboxOf, STATES } from './wording.js';
 
 const Column = DataTable.Col<ServerStatus>;
 
@@ -47,7 +47,7 @@ function stateCell(server: ServerStatus): ReactElement {
 }
 
 function safetyCell({ safety }: ServerStatus): ReactElement {
-  return <SafetyFigure score={safety?.score} band={safety?.band ?? 'unscored'} />;
+  return <SafetyFigure score={safety?.score} band={BANDS[safety?.band ?? 'unscored']} />;
 }
 
 function heldChip({ held }: ServerStatus): ReactElement | null {

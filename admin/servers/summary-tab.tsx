@@ -14,7 +14,7 @@ import { useScan } from './use-scan.js';
 import { sandboxOf, SOURCES } from './wording.js';
 
 function Details({ server }: { server: ServerStatus }): ReactElement {
-  const address = `${window.location.origin}/servers/${server.name}/mcp`;
+  const path = `/servers/${server.name}/mcp`;
   return (
     <Section title="Details">
       <Facts>
@@ -23,7 +23,7 @@ function Details({ server }: { server: ServerStatus }): ReactElement {
         <Fact label="Address">
           {server.enabled && (
             <>
-              <Literal>{address}</Literal> <CopyButton text={address} what="the address" />
+              <Literal>{path}</Literal> <CopyButton text={window.location.origin + path} what="the address" />
             </>
           )}
         </Fact>

@@ -1,18 +1,16 @@
 // The console's first load, and how soon it opens over many calls: npm run bench console [CALLS]
 import { findChromium, launchChromium } from '../support/browser.js';
 import { startDatabaseServer } from '../support/database.js';
+import { FIRST_CALL } from './audit-load.js';
 import { startFilledGateway } from './filled-gateway.js';
-import { median, report, timed } from './measure.js';
+import { median, report } from './measure.js';
 
 const CALLS = Number(process.argv[2] ?? 1_000_000);
 const ROUNDS = 5;
 
 /** Each with what is drawn last. The calls are between 2 and 25 days old. */
 const PAGES = {
-  Overview: {
-    path: '/overview?period=month',
-    shown: `main:has(dd:text-is("${CALLS.toLocaleString('en-GB')}")) .MuiBarChart-element`,
-  },
+  Overview: { path: '/overview?period=month', shown: '.MuiBarChart-element' },
   Audit: { path: '/calls', shown: 'tbody tr:nth-child(50)' },
 };
 
@@ -24,20 +22,29 @@ const browser = await launchChromium(findChromium(process.env));
 /** Opens a page in a browser with an empty cache, then again with the files cached. */
 async function open({ path, shown }, storageState) {
   const page = await browser.newPage({ storageState, locale: 'en-GB' });
-  const drawn = () => page.locator(shown).first().waitFor({ state: 'attached' });
-  const firstMs = await timed(() =>
-    page.goto(`${gateway.url}/admin/#${path}`, { waitUntil: 'commit' }).then(drawn),
-  );
+  // By the page's own clock, which starts with the navigation. A locator would look only now and then.
+  const drawnAt = async () =>
+    (
+      await page.waitForFunction((selector) => document.querySelector(selector) && performance.now(), shown)
+    ).jsonValue();
+  await page.goto(`${gateway.url}/admin/#${path}`, { waitUntil: 'commit' });
+  const firstMs = await drawnAt();
   await page.waitForLoadState('networkidle');
   const bytes = await page.evaluate(
     `performance.getEntries().reduce((sum, entry) => sum + (entry.encodedBodySize ?? 0), 0)`,
   );
-  const laterMs = await timed(() => page.reload({ waitUntil: 'commit' }).then(drawn));
+  await page.reload({ waitUntil: 'commit' });
+  const laterMs = await drawnAt();
   await page.close();
   return { firstMs, laterMs, bytes };
 }
 
 try {
+  const { totals } = await gateway.api(
+    'GET',
+    `/calls/summary?since=${new Date(FIRST_CALL).toISOString()}&hours=24`,
+  );
+  if (totals.calls !== CALLS) throw new Error(`The overview would count ${totals.calls} calls`);
   const signingIn = await browser.newPage();
   await signingIn.goto((await gateway.api('POST', '/sign-in-links', {})).link);
   await signingIn.waitForURL(/overview$/);

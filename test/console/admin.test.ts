@@ -118,9 +118,12 @@ describe.skipIf(noChromium)("an admin's work in the console", () => {
     await click(page, 'See its server', 'link');
     await click(page, 'History', 'tab');
     await expect.poll(sectionText(page, 'History')).toMatch(/accepted.*enabled/i);
-    await click(page, 'Actions');
-    await click(page, 'Remove', 'menuitem');
-    await click(page, 'Remove');
+    for (const [action, notice] of [['Rescan', 'The scan has begun'], ['Disable', 'No client can reach it now'], ['Remove', 'notes was removed']]) {
+      await click(page, 'Actions');
+      await click(page, action, 'menuitem');
+      await click(page.getByRole('dialog'), action);
+      await page.getByText(notice).waitFor();
+    }
     await expect.poll(mainText(page)).toContain('No servers yet');
   });
 

@@ -5,10 +5,10 @@ import type { CatalogEntry, CatalogPage, LaunchInput, ServerProposal } from '../
 import { QUERY_OPTIONS } from '../../api/query-options.js';
 import { refusedFields, request, withQuery } from '../../api/request.js';
 import { useRead } from '../../api/use-read.js';
-import { addPath, titleOf } from '../../catalog/wording.js';
+import { addPath, bandOf, titleOf } from '../../catalog/wording.js';
 import { NamesField } from '../../components/choice-fields.js';
 import { EmptyState } from '../../components/empty-state.js';
-import { Field, Form } from '../../components/form.js';
+import { asSentence, Field, Form } from '../../components/form.js';
 import { revealHidden } from '../../components/hidden-characters.js';
 import { LinkButton } from '../../components/link-button.js';
 import { LoadState } from '../../components/load-state.js';
@@ -17,7 +17,6 @@ import { Section } from '../../components/section.js';
 import { StatusChip } from '../../components/status-chip.js';
 import { useDraft } from '../../components/use-draft.js';
 import { useSearchParam } from '../../components/use-search-param.js';
-import { BANDS } from '../wording.js';
 import { NameField } from './name-field.js';
 import { useAdd } from './use-add.js';
 
@@ -59,7 +58,7 @@ function Picker(): ReactElement {
             <Row
               key={entry.id}
               title={titleOf(entry)}
-              chips={<StatusChip {...BANDS[entry.band]} />}
+              chips={<StatusChip {...bandOf(entry)} />}
               actions={
                 entry.launch && (
                   <LinkButton size="small" aria-label={`Choose ${titleOf(entry)}`} to={addPath(entry)}>
@@ -88,7 +87,7 @@ function InputField({
 }): ReactElement {
   const { id, description, required, secret, choices } = input;
   const hints = [
-    description,
+    description && asSentence(description),
     input.default && `Left empty: ${input.default}.`,
     secret && 'It is stored encrypted.',
   ];
@@ -182,7 +181,7 @@ function Proposal({ id }: { id: string }): ReactElement {
   return (
     <Section
       title={entry ? titleOf(entry) : proposal.name}
-      action={entry && <StatusChip {...BANDS[entry.band]} />}
+      action={entry && <StatusChip {...bandOf(entry)} />}
     >
       <Form onSubmit={add.send} error={add.error ?? error} actions={actions}>
         <Typography color="textSecondary" sx={{ overflowWrap: 'anywhere' }}>
@@ -222,7 +221,7 @@ function Proposal({ id }: { id: string }): ReactElement {
           <NamesField
             name="entry.egress"
             label="Hosts that it may reach"
-            helperText="All others are blocked. Any that are filled in are its publisher’s wish."
+            helperText="All others are blocked. Those filled in at first are the ones that its publisher asks for."
             value={draft.egress ?? proposal.entry.egress ?? []}
             onChange={(egress) => setDraft({ ...draft, egress })}
           />
