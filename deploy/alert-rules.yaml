@@ -55,7 +55,7 @@ groups:
       - alert: GatehouseServerErrors
         # A tool that reports an error is working, and a cancellation is the client's doing.
         expr: |
-          sum by (job, gatehouse_server) (rate(mcp_client_operation_duration_seconds_count{gatehouse_server!="", error_type!~"|tool_error|cancelled"}[5m]))
+          sum by (job, gatehouse_server) (rate(mcp_client_operation_duration_seconds_count{error_type!~"|tool_error|cancelled"}[5m]))
             / sum by (job, gatehouse_server) (rate(mcp_client_operation_duration_seconds_count[5m])) > 0.2
         for: 10m
         labels: { severity: warning }
