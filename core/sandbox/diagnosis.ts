@@ -2,6 +2,7 @@ import type { Check } from '../model/api.js';
 import { messageOf } from '../model/errors.js';
 import type { SandboxSettings } from '../model/sandbox.js';
 import type { DockerDriver } from './docker/driver.js';
+import type { EnginePaths } from './docker/engine-paths.js';
 import { findImage } from './docker/images.js';
 import { type DriverChoice, NAMESPACES_REMEDY, remedyFor } from './driver-choice.js';
 
@@ -43,7 +44,13 @@ export async function diagnose(drivers: DriverChoice, settings: SandboxSettings)
   const imageChecks = dockerServes
     ? Object.entries(settings.images).map(([runner, image]) => checkImage(docker.value, runner, image))
     : [];
-  return [engineCheck, ...(await Promise.all(imageChecks)), namespacesCheck];
+  const volumeChecks = dockerServes && docker.value.paths ? [checkVolume(docker.value.paths)] : [];
+  return [engineCheck, ...volumeChecks, ...(await Promise.all(imageChecks)), namespacesCheck];
+}
+
+function checkVolume({ dataFolderFault }: EnginePaths): Check {
+  const detail = dataFolderFault ?? 'the engine can reach the data folder of this container';
+  return { name: 'volume', ok: dataFolderFault === undefined, detail };
 }
 
 async function checkImage(docker: DockerDriver, runner: string, image: string): Promise<Check> {

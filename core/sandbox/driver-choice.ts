@@ -2,14 +2,17 @@ import { join } from 'node:path';
 import { untilAborted } from '../async/deadline.js';
 import { messageOf, OperatorError } from '../model/errors.js';
 import type { PrepareOptions, SandboxOptions } from './contract.js';
+import { engineSockets } from './docker/address.js';
 import { Containers } from './docker/containers.js';
 import { DockerDriver } from './docker/driver.js';
-import { connectEngine } from './docker/engine.js';
+import { EnginePaths } from './docker/engine-paths.js';
+import { connectEngine, type Engine } from './docker/engine.js';
 import { findImage, pullImage } from './docker/images.js';
+import { findSharedFolders } from './docker/own-container.js';
 import type { Runner } from './driver.js';
 import type { NamespacesDriver } from './namespaces/driver.js';
 import { findNamespaces } from './namespaces/probe.js';
-import { exists } from './paths.js';
+import { exists, realLocation } from './paths.js';
 import { makeFolder, replaceFile } from './support-files.js';
 
 export interface Choice {
@@ -88,7 +91,8 @@ export class DriverChoice {
     if (this.#reapOwed) void this.reap();
     if (settings.runtime !== undefined && !runtimes.includes(settings.runtime))
       throw new OperatorError(`it has no runtime "${settings.runtime}", only ${runtimes.join(', ')}`);
-    return (this.#lastDocker = new DockerDriver(engine, this.#containers, settings, this.#stateDir));
+    const paths = await this.#pathsFor(engine);
+    return (this.#lastDocker = new DockerDriver(engine, this.#containers, settings, this.#stateDir, paths));
   }
 
   namespaces(): Promise<NamespacesDriver> {
@@ -116,6 +120,17 @@ export class DriverChoice {
 
   async close(): Promise<void> {
     if (this.#lastDocker) await this.#containers.removeAbandoned(this.#lastDocker.engine.client);
+  }
+
+  async #pathsFor({ client }: Engine): Promise<EnginePaths | undefined> {
+    const shared = await findSharedFolders(client);
+    if (!shared) return undefined;
+    const { dataDir, hostEnv, readOnlyPaths } = this.#options;
+    return new EnginePaths(shared, {
+      dataDir: await realLocation(dataDir),
+      engineSockets: await Promise.all(engineSockets(hostEnv).map(realLocation)),
+      readOnlyPaths: await Promise.all(readOnlyPaths.map(realLocation)),
+    });
   }
 
   async #dockerWith(runner: Runner, { onProgress, signal }: PrepareOptions): Promise<DockerDriver> {

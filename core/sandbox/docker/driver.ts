@@ -13,6 +13,7 @@ import { exitWithCode, type ProgramExit, type RunningProgram } from '../supervis
 import { writeSupportFiles } from '../support-files.js';
 import { forwarderSettings, serverSettings } from './container-settings.js';
 import type { AttachedContainer, Containers } from './containers.js';
+import type { EnginePaths } from './engine-paths.js';
 import { type Engine, engineMessage, request, statusOf } from './engine.js';
 
 const KILLED = 137;
@@ -25,14 +26,23 @@ export class DockerDriver implements Driver {
   readonly mechanism: string;
   readonly protections: readonly Protection[];
   readonly engine: Engine;
+  /** Set where the gateway is itself in one of the engine's containers. */
+  readonly paths: EnginePaths | undefined;
   readonly #containers: Containers;
   readonly #settings: SandboxSettings;
   readonly #stateDir: string;
 
-  constructor(engine: Engine, containers: Containers, settings: SandboxSettings, stateDir: string) {
+  constructor(
+    engine: Engine,
+    containers: Containers,
+    settings: SandboxSettings,
+    stateDir: string,
+    paths: EnginePaths | undefined,
+  ) {
     this.mechanism = `Docker ${engine.info.ServerVersion}${settings.runtime ? ` with ${settings.runtime}` : ''}`;
     this.protections = protectionsOf(engine.info);
     this.engine = engine;
+    this.paths = paths;
     this.#containers = containers;
     this.#settings = settings;
     this.#stateDir = stateDir;
@@ -46,7 +56,8 @@ export class DockerDriver implements Driver {
     const { client, info } = this.engine;
     const { images, runtime } = this.#settings;
     const image = 'image' in plan.program ? plan.program.image.id : images[plan.program.runner];
-    const mounts = await this.#mountsOf(plan);
+    const ownMounts = await this.#mountsOf(plan);
+    const mounts = this.paths?.translate(ownMounts) ?? ownMounts;
     const created: Promise<AttachedContainer>[] = [];
     const create = (
       role: 'server' | 'forwarder',
