@@ -8,12 +8,12 @@ import type { SandboxOptions } from '../../core/sandbox/contract.js';
 import { Sandboxes } from '../../core/sandbox/sandboxes.js';
 import type { Settings } from './settings.js';
 
-export function readGatewayId({ folder }: Settings): Promise<string> {
+export function readGatewayId({ folder }: Pick<Settings, 'folder'>): Promise<string> {
   return readOrCreateFile(folder.gatewayId, randomUUID);
 }
 
 export function createSandboxes(
-  { config, file, folder, env }: Settings,
+  { config, file, folder, env }: Pick<Settings, 'config' | 'file' | 'folder' | 'env'>,
   log: Logger,
   running: Pick<SandboxOptions, 'gatewayId' | 'gatewayPort' | 'onEgress'>,
 ): Sandboxes {
