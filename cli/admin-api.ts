@@ -6,6 +6,7 @@ import { codeOf, InputError, OperatorError } from '../core/model/errors.js';
 
 /** For a whole exchange, which may be the export of a large log. The client itself gives up on five silent minutes. */
 const DEADLINE_MS = 12 * 3_600_000;
+const READY_MS = 5000;
 
 /** What a running gateway leaves in its data folder for commands on the same machine. */
 export interface LocalAccess {
@@ -92,11 +93,24 @@ export class AdminApi {
 
   /** The successful response itself, for a body that is streamed. */
   async fetch(method: string, route: string, body?: unknown): Promise<Response> {
+    const response = await this.request(method, `/api/v1${route}`, body, DEADLINE_MS);
+    if (response.ok) return response;
+    const failure = (await response.json().catch(() => undefined)) as Partial<ApiError> | undefined;
+    if (typeof failure?.error?.message !== 'string') throw this.notGatehouse(response);
+    throw new (response.status === 400 ? InputError : OperatorError)(failure.error.message);
+  }
+
+  async checkReady(): Promise<void> {
+    const { ok, status } = await this.request('GET', '/readyz', undefined, READY_MS);
+    if (!ok) throw new OperatorError(`${this.access.url} is not ready (HTTP ${status}).`);
+  }
+
+  private async request(method: string, route: string, body: unknown, deadlineMs: number): Promise<Response> {
     const { url, token, fingerprint } = this.access;
     const dispatcher =
       fingerprint &&
       (await import('../core/net/pinned-dispatcher.js')).pinnedDispatcher(async () => fingerprint);
-    const response = await fetch(`${url}/api/v1${route}`, {
+    return fetch(url + route, {
       method,
       headers: {
         authorization: `Bearer ${token}`,
@@ -105,14 +119,10 @@ export class AdminApi {
       body: body === undefined ? undefined : JSON.stringify(body),
       ...(dispatcher && { dispatcher: dispatcher as unknown as RequestInit['dispatcher'] }),
       redirect: 'error',
-      signal: AbortSignal.timeout(DEADLINE_MS),
+      signal: AbortSignal.timeout(deadlineMs),
     }).catch((error: Error) => {
       throw new OperatorError(`Cannot reach the gateway at ${url} (${codeOf(error.cause) ?? error.name}).`);
     });
-    if (response.ok) return response;
-    const failure = (await response.json().catch(() => undefined)) as Partial<ApiError> | undefined;
-    if (typeof failure?.error?.message !== 'string') throw this.notGatehouse(response);
-    throw new (response.status === 400 ? InputError : OperatorError)(failure.error.message);
   }
 
   private notGatehouse({ status }: Response): OperatorError {

@@ -7,7 +7,7 @@ import type { Settings } from './settings.js';
 
 /** Tells local commands where the gateway is, and by which certificate to know it. Returns what takes that back. */
 export async function offerLocalAccess(
-  { folder, certificate }: Settings,
+  { folder, certificate }: Pick<Settings, 'folder' | 'certificate'>,
   access: LocalAccess,
   log: Logger,
 ): Promise<() => Promise<void>> {

@@ -6,7 +6,6 @@ import { EmbeddedPostgres } from '../../core/db/embedded.js';
 import { messageOf } from '../../core/model/errors.js';
 import { Keys } from '../../core/secrets/keys.js';
 import { createLog } from '../../core/telemetry/log.js';
-import { keepMemorySmall } from '../../core/telemetry/memory.js';
 import { Gateway } from '../../gateway/gateway.js';
 import { checkAddressIsFree } from '../../gateway/http/listen.js';
 import { newToken } from '../../gateway/identity/directory.js';
@@ -14,32 +13,18 @@ import { screenDefinition } from '../../scanner/lint/screen.js';
 import { estimateTokens } from '../../scanner/lint/tokens.js';
 import { reviewsOnDemand } from '../../scanner/review/on-demand.js';
 import { Scanner } from '../../scanner/scanner.js';
+import { type Defer, runUntilStopped } from './lifetime.js';
 import { offerLocalAccess } from './local-access.js';
 import { followConfigFile } from './reload.js';
 import { checkMounts, createSandboxes, readGatewayId } from './sandboxes.js';
 import { readSettings, type ServeOptions, type Settings } from './settings.js';
 import { welcome } from './welcome.js';
 
-/** Registers what to undo at the end. The last one registered runs first. */
-type Defer = (cleanUp: () => Promise<unknown>) => void;
-
 /** Runs the gateway until it is told to stop. */
 export async function serve(options: ServeOptions): Promise<void> {
   const settings = await readSettings(options, process.env);
   const log = await createLog(process.env.GATEHOUSE_LOG_LEVEL || undefined);
-  keepMemorySmall();
-  const stop = stopSignal();
-  const cleanUps: Parameters<Defer>[0][] = [];
-  try {
-    await start(options, settings, log, stop, (cleanUp) => cleanUps.unshift(cleanUp));
-    if (!stop.aborted) await new Promise((resolve) => stop.addEventListener('abort', resolve));
-    log.info('Stopping');
-  } finally {
-    for (const cleanUp of cleanUps)
-      await cleanUp().catch((error: unknown) => log.error(`While stopping: ${messageOf(error)}`));
-    // Whatever a library still holds open must not keep a stopped gateway alive.
-    setTimeout(() => process.exit(), 500).unref();
-  }
+  await runUntilStopped(log, (stop, defer) => start(options, settings, log, stop, defer));
 }
 
 async function start(
@@ -65,6 +50,7 @@ async function start(
   const database = await startDatabase(settings, log, defer);
   const keys = await Keys.load(database.prisma, folder, settings.keys);
   const scanner = new Scanner({
+    only: options.only,
     database,
     settings: config.scanner,
     registries: config.sandbox.registries,
@@ -119,18 +105,4 @@ async function startDatabase(
   const database = await openDatabase(embedded?.connection ?? connectionFromUrl(databaseUrl ?? ''), log);
   defer(() => database.close());
   return database;
-}
-
-/** npm passes Ctrl-C on as well, so a second signal within a moment is the same one. A later one means "now". */
-function stopSignal(): AbortSignal {
-  const stop = new AbortController();
-  let firstAt: number | undefined;
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-    process.on(signal, () => {
-      firstAt ??= performance.now();
-      if (performance.now() - firstAt > 1000) process.exit(1);
-      stop.abort();
-    });
-  }
-  return stop.signal;
 }

@@ -14,6 +14,7 @@ export interface ServeOptions {
   readonly config?: string;
   readonly data?: string;
   readonly listen?: string;
+  readonly only?: 'gateway' | 'scanner';
 }
 
 /** Everything that flags, the config file and the environment say, checked before anything starts. */

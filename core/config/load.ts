@@ -22,13 +22,14 @@ export function defaultConfig(): Config {
   return configSchema.parse({});
 }
 
-export async function loadConfig(file: string, env: NodeJS.ProcessEnv): Promise<ConfigFile> {
+/** With `env`, every variable that a server refers to must be set in it. */
+export async function loadConfig(file: string, env: NodeJS.ProcessEnv | undefined): Promise<ConfigFile> {
   const source = new YamlSource(file, await readTextFile(file));
   dropEmptySections(source.document);
   keepSpelling(source.document);
   const config = source.read(configSchema);
 
-  const unset = unsetVariables(config, env);
+  const unset = env ? unsetVariables(config, env) : [];
   if (unset.length > 0) throw source.errorFor(unset);
   const path = resolve(file);
   return { path, config: withAbsolutePaths(config, dirname(path)), source };

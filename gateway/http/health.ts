@@ -5,7 +5,11 @@ import type { Replicas } from '../replicas/replicas.js';
 
 const CHECK_DEADLINE_MS = 2000;
 
-export function healthRoutes(app: FastifyInstance, pool: pg.Pool, replicas: Replicas): void {
+export function healthRoutes(
+  app: FastifyInstance,
+  pool: pg.Pool,
+  replicas: Pick<Replicas, 'isLeaving' | 'isCurrent'>,
+): void {
   // These need no token, so however many ask at once, the database is asked once.
   let checking: Promise<boolean> | undefined;
   const canRecord = (): Promise<boolean> =>
