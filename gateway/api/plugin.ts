@@ -31,7 +31,7 @@ export interface ApiOptions {
   readonly responses?: OpenResponses;
 }
 
-/** Serves the routes below `/api/v1`. Access is checked before a body is read. */
+/** Serves the routes below `/api/v1`. Access is checked before a body is read, and again after. */
 export async function apiPlugin(
   app: FastifyInstance,
   { directory, audit, routes, publicUrl, responses }: ApiOptions,
@@ -62,6 +62,8 @@ export async function apiPlugin(
       config: { access: route.access },
       handler: async (request, reply) => {
         const { params, query, body } = request;
+        // A body can take minutes to arrive, and a role can be taken away meanwhile.
+        checkAccess(route.access, () => principalOf(request));
         if (route.method === 'GET' && route.access !== 'public')
           responses?.add(principalOf(request).tokenId, reply.raw);
         const result = await route.handle({

@@ -28,6 +28,7 @@ export async function startSession(
   { id }: User,
   method: 'link' | 'password' | 'single-sign-on',
   reply: FastifyReply,
+  proofHolds: () => boolean = () => true,
 ): Promise<Account> {
   const user = directory.users.person(id);
   if (user.state !== 'active') throw new ForbiddenError(whyInactive(user));
@@ -36,8 +37,13 @@ export async function startSession(
     actor: user,
     details: { address: reply.request.ip, method },
   });
-  const { token } = await directory.issue(user, 'console');
+  const { id: sessionId, token } = await directory.issue(user, 'console');
+  // This reads the user afresh. A change that comes any later finds the session, and ends it.
   await directory.users.note(id, { lastSignInAt: new Date() });
+  if (directory.wasRevoked(sessionId) || !proofHolds()) {
+    await directory.revoke(sessionId);
+    throw new SignInError('Your account was changed while you signed in. Try again.');
+  }
   const { name, options } = consoleCookie(publicUrl());
   reply.setCookie(name, token, options);
   return accountOf(directory, user);
@@ -64,9 +70,9 @@ function passwordSignInRoute(options: SessionOptions, passwords: Passwords): Api
     body: z.strictObject({ user: z.string().max(1000).trim(), password: givenPasswordSchema }),
     async handle({ body, reply }) {
       if (!options.directory.settings.passwords) throw new ForbiddenError('Passwords are turned off here.');
-      const user = await passwords.check(body.user, body.password, reply.request.ip);
-      if (!user) throw new SignInError('The name or the password is wrong.');
-      return startSession(options, user, 'password', reply);
+      const proof = await passwords.check(body.user, body.password, reply.request.ip);
+      if (!proof) throw new SignInError('The name or the password is wrong.');
+      return startSession(options, proof.user, 'password', reply, proof.holds);
     },
   });
 }

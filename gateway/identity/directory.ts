@@ -53,15 +53,18 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
     });
   }
 
-  async load(): Promise<void> {
-    const gone = new Set([...this.byId.values()].filter(({ stored }) => stored).map(({ id }) => id));
+  /** With `ids`, reads only the users and credentials that have them. */
+  async load(ids?: readonly string[]): Promise<void> {
+    const gone = new Set((ids ?? [...this.byId.keys()]).filter((id) => this.byId.get(id)?.stored));
     // One that is made and revoked here while the rows are read must not come back.
     const ended = new Set<string>();
     const note = (id: string): unknown => this.byId.has(id) || ended.add(id);
     this.on('revoked', note);
     try {
-      const rows = await this.prisma.token.findMany({ where: { revokedAt: null } });
-      await this.users.load();
+      const rows = await this.prisma.token.findMany({
+        where: { id: ids && { in: [...ids] }, revokedAt: null },
+      });
+      await this.users.load(ids && [...ids, ...rows.map(({ userId }) => userId)]);
       for (const row of rows) {
         const isSpent = !isToken(row.kind) && row.expiresAt !== null && row.expiresAt < new Date();
         if (!gone.delete(row.id) && !ended.has(row.id) && !isSpent) this.remember(row);
@@ -117,7 +120,8 @@ export class Directory extends EventEmitter<{ revoked: [tokenId: string] }> {
   }
 
   findUser(name: string): Person | undefined {
-    const row = this.users.findRow((candidate) => candidate.name === name.normalize('NFC'));
+    const wanted = name.normalize('NFC');
+    const row = this.users.findRow((candidate) => candidate.name === wanted);
     return row && this.users.person(row.id);
   }
 

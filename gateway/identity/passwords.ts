@@ -17,6 +17,12 @@ export const newPasswordSchema = givenPasswordSchema.min(12, 'a password needs a
 
 const nameKey = (name: string): string => `password of ${name.normalize('NFC')}`;
 
+interface Proof {
+  readonly user: Person;
+  /** False once the password has been changed. */
+  readonly holds: () => boolean;
+}
+
 /** Local accounts' passwords. */
 export class Passwords {
   private readonly inTurn = pLimit(HASHES_AT_ONCE);
@@ -27,7 +33,7 @@ export class Passwords {
   ) {}
 
   /** A name that does not exist is counted, and takes as long, as one that does. */
-  async check(name: string, password: string, address: string): Promise<Person | undefined> {
+  async check(name: string, password: string, address: string): Promise<Proof | undefined> {
     const addressKey = `passwords from ${networkOf(address)}`;
     await this.throttle.spend(addressKey, TRIES_PER_ADDRESS);
     await this.throttle.spend(nameKey(name), TRIES_PER_NAME);
@@ -37,8 +43,8 @@ export class Passwords {
     const hash = stored();
     if (!(await this.slowly(() => verifyPassword(password, hash)))) return undefined;
     await Promise.all([this.throttle.refund(addressKey), this.throttle.lift(nameKey(name))]);
-    // It may have been changed while this one was checked.
-    return stored() === hash ? user : undefined;
+    const holds = (): boolean => stored() === hash;
+    return user && holds() ? { user, holds } : undefined;
   }
 
   /** Null removes it. Either way a lock-out is lifted, and the user's other console sessions end. */

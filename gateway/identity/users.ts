@@ -33,9 +33,10 @@ export class Users extends EventEmitter<{ changed: [userId: string | undefined] 
     });
   }
 
-  async load(): Promise<void> {
+  async load(ids?: string[]): Promise<void> {
     await this.mappings.load();
-    for (const row of await this.prisma.user.findMany()) this.remember(row);
+    for (const row of await this.prisma.user.findMany({ where: { id: ids && { in: ids } } }))
+      this.remember(row);
   }
 
   all(): Person[] {
@@ -108,12 +109,21 @@ export class Users extends EventEmitter<{ changed: [userId: string | undefined] 
     this.remember(row);
   }
 
-  /** For what is not an admin's to edit, and so has no revision. */
+  /**
+   * For what is not an admin's to edit, and so has no revision. What was true `asOf` some time is dropped if the
+   * user has signed in since.
+   */
   async note(
     id: string,
     data: Partial<Pick<Row, 'passwordHash' | 'email' | 'claimedGroups' | 'lastSignInAt'>>,
+    asOf?: Date,
   ): Promise<void> {
-    this.remember(await this.prisma.user.update({ where: { id }, data }));
+    const [row] = await this.prisma.user.updateManyAndReturn({
+      where: { id, OR: asOf && [{ lastSignInAt: null }, { lastSignInAt: { lte: asOf } }] },
+      data: { ...data, notes: { increment: 1 } },
+    });
+    if (row) this.remember(row);
+    else await this.load([id]);
   }
 
   private entry(id: string): Entry {
@@ -137,7 +147,7 @@ export class Users extends EventEmitter<{ changed: [userId: string | undefined] 
     const before = summary(entry.person);
     // Answers to queries can overtake one another.
     const isNewer = row.revision > entry.row.revision;
-    if (row.revision >= entry.row.revision) entry.row = row;
+    if (row.revision >= entry.row.revision && row.notes >= entry.row.notes) entry.row = row;
     if (isNewer || summary(entry.person) !== before) this.emit('changed', row.id);
     return entry.person;
   }

@@ -2,8 +2,9 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { FastifyReply } from 'fastify';
 import { errors, type Interaction, Provider } from 'oidc-provider';
 import type { Logger } from 'pino';
-import { NotFoundError } from '../../core/model/errors.js';
+import { NotFoundError, OperatorError } from '../../core/model/errors.js';
 import type { AuthorizationRequest } from '../../core/model/identity.js';
+import { isLoopbackHost } from '../../core/model/urls.js';
 import { printable, shorten } from '../../core/text/printable.js';
 import type { User } from '../identity/principal.js';
 import { type AuthorizationServerOptions, configurationOf } from './configuration.js';
@@ -11,6 +12,11 @@ import { endpointNamedBy, MCP_SCOPE } from './endpoints.js';
 
 /** Longer than any grant, and renewed with each consent. */
 const KNOWN_CLIENT_SECONDS = 400 * 86_400;
+
+function isOnThisComputer(address: string): boolean {
+  const url = URL.parse(address);
+  return url?.protocol === 'http:' && isLoopbackHost(url.hostname);
+}
 
 /** The built-in authorization server: oidc-provider speaks the protocol, and the console asks for consent. */
 export class AuthorizationServer {
@@ -26,6 +32,11 @@ export class AuthorizationServer {
     this.provider.on('server_error', (_context, error) =>
       log.error({ err: error }, 'An OAuth request failed'),
     );
+    // RFC 9700, 4.11.2: anybody may register any address, so a faulty request would be a link from us to anywhere.
+    this.provider.on('authorization.error', ({ oidc, query }, error) => {
+      if (oidc.route === 'authorization' && !isOnThisComputer(String(query.redirect_uri)))
+        error.allow_redirect = false;
+    });
     this.callback = this.provider.callback();
   }
 
@@ -81,7 +92,10 @@ export class AuthorizationServer {
       redirect_uri: redirectUri = '',
       resource = '',
     } = (interaction?.params ?? {}) as Partial<Record<string, string>>;
-    const client = await this.provider.Client.find(clientId);
+    const client = await this.provider.Client.find(clientId).catch((error: unknown) => {
+      if (!(error instanceof errors.InvalidClient)) throw error;
+      throw new OperatorError("The client's metadata document cannot be read just now. Try again.");
+    });
     const endpoint = endpointNamedBy(resource, publicUrl());
     if (interaction?.uid !== id || interaction.result || !client || !endpoint) {
       throw new NotFoundError(

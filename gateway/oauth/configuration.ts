@@ -1,5 +1,5 @@
 import { createHmac, generateKeyPairSync } from 'node:crypto';
-import { type Configuration, errors } from 'oidc-provider';
+import { type Configuration, errors, Provider } from 'oidc-provider';
 import type { Outbound } from '../../core/net/outbound.js';
 import type { Keys } from '../../core/secrets/keys.js';
 import { noticePage } from '../http/notice-page.js';
@@ -27,7 +27,7 @@ export interface AuthorizationServerOptions extends AdapterOptions {
 
 /** oidc-provider, cut down to OAuth 2.1's code flow for one resource at a time. */
 export function configurationOf(options: AuthorizationServerOptions): Configuration {
-  const { directory, keys, throttle, publicUrl } = options;
+  const { directory, keys, publicUrl } = options;
   const { registration, accessTokenSeconds, grantDays } = directory.settings.oauth;
   const grantSeconds = grantDays * 86_400;
   const off = { enabled: false };
@@ -93,15 +93,7 @@ export function configurationOf(options: AuthorizationServerOptions): Configurat
         allowedPolicy: (_context, client, token) => token.clientId === client.clientId,
       },
       registration: { enabled: registration, issueRegistrationAccessToken: false },
-      clientIdMetadataDocument: {
-        enabled: true,
-        ack: 'draft-03',
-        allowFetch: ({ ip }) =>
-          throttle.spend(`client documents for ${networkOf(ip)}`, FETCHES_PER_ADDRESS).then(
-            () => true,
-            () => false,
-          ),
-      },
+      clientIdMetadataDocument: { enabled: true, ack: 'draft-03' },
       resourceIndicators: {
         enabled: true,
         defaultResource: (_context, _client, granted) => granted ?? `${publicUrl()}/mcp`,
@@ -120,9 +112,13 @@ export function configurationOf(options: AuthorizationServerOptions): Configurat
 /** A client's metadata document or its keys. A stranger chose the address, so it must be a public one. */
 async function fetchForClient(
   url: URL,
-  { directory, outbound }: AuthorizationServerOptions,
+  { directory, outbound, throttle }: AuthorizationServerOptions,
 ): Promise<Response> {
   if (url.protocol !== 'https:') throw new Error('A client named an address without https');
+  // There is none on the consent page, whose visitor has signed in.
+  const asker = Provider.ctx?.ip;
+  if (asker !== undefined)
+    await throttle.spend(`client documents for ${networkOf(asker)}`, FETCHES_PER_ADDRESS);
   const reach = directory.settings.oauth.privateClientOrigins.includes(url.origin) ? 'configured' : 'public';
   const { status, headers, text } = await askOver(outbound, reach)({ url });
   if (status !== 200 || text.length > MAX_METADATA_BYTES) throw new Error('A client gave no usable document');

@@ -53,16 +53,18 @@ export class OutsideUsers {
   }
 
   /** An older token must not bring back a group that a newer one took away. */
-  private async refresh(row: Row, { issuedAt, email, groups = row.claimedGroups }: Assertion): Promise<void> {
+  private async refresh(row: Row, { issuedAt, email, groups: given }: Assertion): Promise<void> {
+    const groups = given ?? row.claimedGroups;
     const knownAt = Math.floor((row.lastSignInAt?.getTime() ?? 0) / 1000) * 1000;
     const isSame = JSON.stringify(groups) === JSON.stringify(row.claimedGroups);
     if (issuedAt < knownAt || (isSame && issuedAt === knownAt)) return;
     const store = (): Promise<void> =>
-      this.users.note(row.id, {
-        email,
-        lastSignInAt: new Date(issuedAt),
-        ...(!isSame && { claimedGroups: [...groups] }),
-      });
+      this.users.note(
+        row.id,
+        { email, lastSignInAt: new Date(issuedAt), claimedGroups: given && [...given] },
+        // A token tells its time only to the second.
+        new Date(issuedAt + 999),
+      );
     if (isSame) return store();
     const [before, after] = [row.claimedGroups, groups].map((claimedGroups) => ({
       user: row.name,

@@ -22,7 +22,9 @@ test('every promise in SECURITY.md names a test', () => {
 
 test('every test that SECURITY.md names exists under that title', () => {
   const titlesIn = (file) =>
-    [...read(file).matchAll(/(?:\btest|\blaw|\))\(\s*(['"])(.+?)\1,/g)].map(([, , title]) => title);
+    [...read(file).matchAll(/(?:\btest|\.concurrent|\blaw|\))\(\s*(['"])(.+?)\1,/g)].map(
+      ([, , title]) => title,
+    );
   const named = promises.flatMap(({ tests }) => tests.map(([, title, file]) => ({ title, file })));
   expect(named.filter(({ title, file }) => !titlesIn(file).includes(title))).toEqual([]);
 });

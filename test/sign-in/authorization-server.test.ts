@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
+import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { makeCertificate } from '../sandbox/listeners.js';
 import { dumpTables } from '../support/database.js';
@@ -17,6 +19,7 @@ import {
   REDIRECT_URI,
   sessionWith,
   signedIn,
+  useUpAttempts,
 } from './support.js';
 
 let gateway;
@@ -162,6 +165,21 @@ describe('the code flow', () => {
       expect((await web.begin(jar, { redirect_uri })).location).toContain('/api/v1/authorizations/');
   });
 
+  test('a faulty request leads to no other site before the user has answered', async () => {
+    for (const redirect_uri of ['https://app.example.com/callback', 'editor://vendor.mcp/callback']) {
+      const web = await OAuthClient.register(gateway, { redirect_uris: [redirect_uri] });
+      for (const fault of [
+        { prompt: 'none' },
+        { response_type: 'token' },
+        { prompt: 'none', response_mode: 'form_post' },
+      ]) {
+        const { location, text } = await web.begin(jar, { redirect_uri, ...fault });
+        expect([location, text]).toEqual([null, expect.stringContaining('This client cannot sign in')]);
+      }
+      expect((await web.authorize(jar, { redirect_uri }, false)).error).toBe('access_denied');
+    }
+  });
+
   test('consent is asked every time, and only the browser that began can give it', async () => {
     await client.signIn(jar);
     expect(errorAt(await client.begin(jar, { prompt: 'none' }))).toBe('login_required');
@@ -274,6 +292,43 @@ describe('clients', () => {
     );
   });
 
+  test('a stranger with a key can have only so many assertions stored, and keys fetched', async () => {
+    const { privateKey, publicKey } = await generateKeyPair('ES256');
+    const jwks = { keys: [await exportJWK(publicKey)] };
+    async function outcomeOf(keys, lifetime = '1m') {
+      const signer = await OAuthClient.register(gateway, {
+        token_endpoint_auth_method: 'private_key_jwt',
+        ...keys,
+      });
+      const client_assertion = await new SignJWT({
+        iss: signer.id,
+        sub: signer.id,
+        aud: gateway.url,
+        jti: randomUUID(),
+      })
+        .setProtectedHeader({ alg: 'ES256' })
+        .setExpirationTime(lifetime)
+        .sign(privateKey);
+      const client_assertion_type = 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer';
+      const { error } = await signer.refresh(
+        { refresh_token: 'none' },
+        { client_assertion, client_assertion_type },
+      );
+      return error === 'invalid_grant' ? 'recognised' : error;
+    }
+    const published = { jwks_uri: listed.publish('/keys', jwks) };
+    expect([await outcomeOf(published), await outcomeOf({ jwks }, '1y')]).toEqual([
+      'recognised',
+      'invalid_client',
+    ]);
+
+    await useUpAttempts(gateway, 'client documents for 127.0.0.1');
+    await useUpAttempts(gateway, 'assertions from 127.0.0.1');
+    expect(await outcomeOf({ jwks })).toBe('temporarily_unavailable');
+    await outcomeOf(published);
+    expect(listed.asked.filter((path) => path === '/keys')).toHaveLength(1);
+  });
+
   test('a metadata document is not fetched from a private address that no admin listed', async () => {
     expect((await new OAuthClient(gateway, unlisted.publish('/client.json')).begin(jar)).status).toBe(400);
     expect([listed.connections > 0, unlisted.connections]).toEqual([true, 0]);
@@ -282,11 +337,25 @@ describe('clients', () => {
 
 test('clients and grants survive a restart, and an access token that expires ends its stream but not its session', async () => {
   const before = await client.signIn(jar);
+  const [midway, withdrawn] = await Promise.all(
+    ['/midway.json', '/withdrawn.json'].map(async (path) => {
+      const browser = await signedIn(gateway, path);
+      const { location } = await new OAuthClient(gateway, listed.publish(path)).begin(browser);
+      return () => browser.fetch(`${location}/request`);
+    }),
+  );
+  delete listed.documents['/withdrawn.json'];
   await gateway.stop();
   await gateway.start({
-    config: { ...gateway.config, signIn: { oauth: { accessTokenSeconds: 2, refreshGraceSeconds: 30 } } },
+    config: {
+      ...gateway.config,
+      signIn: { oauth: { ...gateway.config.signIn.oauth, accessTokenSeconds: 2, refreshGraceSeconds: 30 } },
+    },
   });
   expect(await statusOf(before)).toBe(200);
+  // The consent page must fetch the document anew, as on another replica, or half a minute into a sign-in.
+  expect((await midway()).body).toMatchObject({ client: 'Published client' });
+  expect((await withdrawn()).body.error.message).toContain('metadata document cannot be read');
 
   const [brief, twin] = await Promise.all([client.refresh(before), client.refresh(before)]);
   const wire = await sessionWith(gateway, brief.access_token);

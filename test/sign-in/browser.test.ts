@@ -107,7 +107,13 @@ describe.skipIf(!chromium)('signing in, in a browser', () => {
     await page.getByRole('button', { name: 'Sign in' }).click();
   }
 
-  test('the SDK client, given only the URL, signs in by password and calls a tool', async () => {
+  async function signOn(page, account) {
+    await page.getByRole('link', { name: 'Continue with Corp' }).click();
+    await page.getByLabel('Account').fill(account);
+    await page.getByRole('button', { name: 'Sign in' }).click();
+  }
+
+  test('the SDK client, given only the URL, signs in by password and calls a tool; its user then changes the password', async () => {
     const page = await newPage(PHONE);
     const person = async () => {
       await typePassword(page, 'a wrong guess');
@@ -115,6 +121,8 @@ describe.skipIf(!chromium)('signing in, in a browser', () => {
         .poll(mainText(page), SOON)
         .toMatch(/Sign in to connect your client.*The name or the password is wrong/);
       await expectAccessible(page);
+      await signOn(page, 'stranger');
+      await expect.poll(mainText(page), SOON).toContain('you are in no group here yet');
       await typePassword(page, PASSWORD);
       await expect
         .poll(mainText(page), SOON)
@@ -128,33 +136,22 @@ describe.skipIf(!chromium)('signing in, in a browser', () => {
     kept.tokens = { ...kept.tokens, access_token: 'one-that-no-longer-works' };
     expect(textOf(await client.callTool({ name: 'it__echo', arguments: { a: 2 } }))).toBe('{"a":2}');
     expect(await gateway.calls({ actor: 'dev' })).toHaveLength(2);
-  });
 
-  test("the newer SDK client signs in through the company's provider, for one server", async () => {
-    const page = await newPage();
-    const { client } = await logIn(SDKS.v2, `${gateway.url}/servers/it/mcp`, page, async () => {
-      await page.getByRole('link', { name: 'Continue with Corp' }).click();
-      await page.getByLabel('Account').fill('member');
-      await page.getByRole('button', { name: 'Sign in' }).click();
-      await expect.poll(mainText(page), SOON).toMatch(/Only the server it .* Acts as corp:member/);
-    });
-    await client.callTool({ name: 'echo', arguments: {} });
-    expect(await gateway.calls({ actor: 'corp:member' })).toMatchObject([{ tool: 'echo', outcome: 'ok' }]);
-  });
-
-  test('somebody in no group is told so, and a local user changes their password', async () => {
-    const page = await newPage();
     await page.goto(`${gateway.url}/admin/#/account`);
-    await page.getByRole('link', { name: 'Continue with Corp' }).click();
-    await page.getByLabel('Account').fill('stranger');
-    await page.getByRole('button', { name: 'Sign in' }).click();
-    await expect.poll(mainText(page), SOON).toContain('you are in no group here yet');
-
-    await typePassword(page, PASSWORD);
     await page.getByLabel('Current password').fill(PASSWORD);
     for (const label of ['New password', 'Once more'])
       await page.getByLabel(label).fill('another long password');
     await page.getByRole('button', { name: 'Change password' }).click();
     await expect.poll(mainText(page), SOON).toContain('Saved.');
+  });
+
+  test("the newer SDK client signs in through the company's provider, for one server", async () => {
+    const page = await newPage();
+    const { client } = await logIn(SDKS.v2, `${gateway.url}/servers/it/mcp`, page, async () => {
+      await signOn(page, 'member');
+      await expect.poll(mainText(page), SOON).toMatch(/Only the server it .* Acts as corp:member/);
+    });
+    await client.callTool({ name: 'echo', arguments: {} });
+    expect(await gateway.calls({ actor: 'corp:member' })).toMatchObject([{ tool: 'echo', outcome: 'ok' }]);
   });
 });

@@ -3,7 +3,7 @@ import { decodeJwt, SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { dumpTables } from '../support/database.js';
 import { Fixture } from '../support/fixture.js';
-import { startGateway } from '../support/gateway.js';
+import { startGateway, until } from '../support/gateway.js';
 import { startProvider } from '../support/oidc-provider.js';
 import { corpSettings, GATEWAY_CLIENT, signedBy, startIssuer } from './stand-ins.js';
 import { changeUser, Jar, openStream, ping, REDIRECT_URI, sessionWith, userNamed } from './support.js';
@@ -139,21 +139,6 @@ describe("a company's tokens", () => {
     ]);
   });
 
-  test('a new key is accepted as soon as it is published, and unknown keys cannot flood the provider', async () => {
-    const withOldKey = await partnerToken();
-    await partner.rotate();
-    const askedBefore = partner.asked.length;
-    const [rotated, ...others] = await Promise.all([
-      statusOf(partnerToken()),
-      ...Array.from({ length: 20 }, (_, kid) =>
-        statusOf(signedBy({ ...partner, signing: { ...partner.signing, kid: `k${kid}` } }, {})),
-      ),
-    ]);
-    expect([rotated, ...new Set(others)]).toEqual([200, 401]);
-    expect(partner.asked.length - askedBefore).toBeLessThanOrEqual(2);
-    expect(await statusOf(withOldKey)).toBe(401);
-  });
-
   test('an outside identity is never merged by name or email', async () => {
     await gateway.api('POST', '/users', { name: 'corp:twin', roles: ['admin'] });
     const profile = { preferred_username: 'Twin', email: 'twin@example.com' };
@@ -210,12 +195,31 @@ describe("a company's tokens", () => {
     expect([await statusOf(old), await statusOf(unseen)]).toEqual([403, 403]);
   });
 
-  test('a JWT that expires ends its stream, and its successor keeps the session', async () => {
-    const wire = await sessionWith(gateway, await corpToken({ exp: now() + 3 }));
+  // These two mostly wait, so they do it together.
+  test.concurrent(
+    'a new key is accepted as soon as it is published, and unknown keys cannot flood the provider',
+    async () => {
+      const withOldKey = await partnerToken();
+      await partner.rotate();
+      const askedBefore = partner.asked.length;
+      const [rotated, ...others] = await Promise.all([
+        statusOf(partnerToken()),
+        ...Array.from({ length: 20 }, (_, kid) =>
+          statusOf(signedBy({ ...partner, signing: { ...partner.signing, kid: `k${kid}` } }, {})),
+        ),
+      ]);
+      expect([rotated, ...new Set(others)]).toEqual([200, 401]);
+      expect(partner.asked.length - askedBefore).toBeLessThanOrEqual(2);
+      expect(await statusOf(withOldKey)).toBe(401);
+    },
+  );
+
+  test.concurrent('a JWT that expires ends its stream, and its successor keeps the session', async () => {
+    const wire = await sessionWith(gateway, await corpToken({ exp: now() + 4 }));
     await (
       await openStream(wire)
     ).ended;
-    await expect.poll(() => statusOf(wire.token)).toBe(401);
+    await until('its refusal', async () => (await statusOf(wire.token)) === 401);
     wire.token = await corpToken();
     expect((await wire.call('it__echo')).result.isError).toBeUndefined();
   });

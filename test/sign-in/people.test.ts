@@ -53,7 +53,11 @@ describe('tokens', () => {
       '--json',
     ]);
     await gateway.token('ci');
-    await gateway.token('ci', { expiresAt: null });
+    const lasting = await gateway.cli(['token', 'create', 'ci', '--expires', 'never']);
+    expect([lasting.stdout, lasting.stderr]).toEqual([
+      expect.stringMatching(/^gth_mcp_\S+\n$/),
+      expect.stringContaining('(expires: never)'),
+    ]);
     const list = () => gateway.api('GET', '/tokens?user=ci');
     const daysLeft = ({ expiresAt }) =>
       expiresAt && Math.round((Date.parse(expiresAt) - Date.now()) / 86_400_000);

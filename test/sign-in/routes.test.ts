@@ -1,11 +1,12 @@
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
+import { request } from 'node:http';
 import { PassThrough } from 'node:stream';
 import Fastify from 'fastify';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { apiPlugin } from '../../gateway/api/plugin.js';
 import { OpenResponses } from '../../gateway/identity/open-responses.js';
 import { startGateway } from '../support/gateway.js';
-import { Jar, OAuthClient, ping } from './support.js';
+import { changeUser, Jar, OAuthClient, ping, userNamed } from './support.js';
 
 const ROLES = ['admin', 'auditor', 'approver', 'user'];
 const PUBLIC_URL = 'https://gateway.example.com';
@@ -45,8 +46,8 @@ test('every API route lets in the roles that it declares, and nobody else', asyn
   expect(guarded.length).toBeGreaterThan(60);
 
   const [seen, expected] = [{}, {}];
-  for (const { name, roles } of guarded) {
-    for (const [caller, token] of Object.entries(callers)) {
+  const tryAll = async ([caller, token]) => {
+    for (const { name, roles } of guarded) {
       const isAllowed = roles.includes(caller) || roles.includes('user');
       seen[`${name} as ${caller}`] = await outcomeOf(name, token);
       expected[`${name} as ${caller}`] = !ROLES.includes(caller)
@@ -55,8 +56,21 @@ test('every API route lets in the roles that it declares, and nobody else', asyn
           ? 'let in'
           : 'forbidden';
     }
-  }
+  };
+  await Promise.all(Object.entries(callers).map(tryAll));
   expect(seen).toEqual(expected);
+});
+
+test('a role that is taken away while a request is arriving no longer counts', async () => {
+  const token = await gateway.token('demoted', { kind: 'api', roles: ['admin'] });
+  const slow = request(`${gateway.url}/api/v1/users`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', expect: '100-continue' },
+  });
+  await once(slow, 'continue');
+  await changeUser(gateway, 'demoted', { roles: [] });
+  const [response] = await once(slow.end(JSON.stringify({ name: 'spare', roles: ['admin'] })), 'response');
+  expect([response.resume().statusCode, await userNamed(gateway, 'spare')]).toEqual([403, undefined]);
 });
 
 test('only the steps of signing in are public', () => {
@@ -70,6 +84,7 @@ test('a route that declares no role is refused, even to an admin', async () => {
   const declared = { given: ['admin'], missing: undefined, empty: [], misspelt: 'admin' };
   const app = Fastify().register(apiPlugin, {
     directory,
+    responses: { add() {} },
     routes: Object.entries(declared).map(([name, access]) => ({
       method: 'GET',
       path: `/${name}`,

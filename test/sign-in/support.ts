@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import pg from 'pg';
+import { query } from '../support/database.js';
 import { MODERN, Wire } from '../support/wire.js';
 
 export const REDIRECT_URI = 'http://127.0.0.1:9/callback';
@@ -66,10 +66,16 @@ export async function eventsOf(gateway, action) {
   return (await gateway.api('GET', `/audit/events?action=${action}`)).events;
 }
 
-export async function sql(gateway, text, values) {
-  const client = new pg.Client({ connectionString: gateway.databaseUrl, query_timeout: 10_000 });
-  await client.connect();
-  return client.query(text, values).finally(() => client.end());
+export function sql({ databaseUrl }, text, values) {
+  return query(databaseUrl, text, values);
+}
+
+/** For the rest of this test. Something must have been counted under `key` before. */
+export async function useUpAttempts(gateway, key) {
+  const set = (count) =>
+    sql(gateway, `UPDATE attempts SET count = $1 WHERE key = encode(sha256($2), 'hex')`, [count, key]);
+  (await import('vitest')).onTestFinished(() => set(0));
+  await set(1_000_000);
 }
 
 export function ping(gateway, token, path = '/mcp') {
@@ -149,8 +155,8 @@ export class OAuthClient {
       code_challenge_method: 'S256',
       ...parameters,
     };
-    const query = new URLSearchParams(Object.entries(all).filter(([, value]) => value !== undefined));
-    return jar.fetch(`/oauth/authorize?${query.toString()}`, { headers: { accept: 'text/html' } });
+    const search = new URLSearchParams(Object.entries(all).filter(([, value]) => value !== undefined));
+    return jar.fetch(`/oauth/authorize?${search.toString()}`, { headers: { accept: 'text/html' } });
   }
 
   /** Resolves to what the client is sent back with. */

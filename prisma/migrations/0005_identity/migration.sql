@@ -2,6 +2,7 @@
 ALTER TABLE "users"
     ADD COLUMN "disabled" BOOLEAN NOT NULL DEFAULT false,
     ADD COLUMN "revision" INTEGER NOT NULL DEFAULT 1,
+    ADD COLUMN "notes" INTEGER NOT NULL DEFAULT 0,
     ADD COLUMN "password_hash" TEXT,
     ADD COLUMN "issuer" TEXT,
     ADD COLUMN "subject" TEXT,
