@@ -18,6 +18,7 @@ export interface KeyPair {
 export class Certificate extends EventEmitter<{ renewed: [] }> {
   private timer: NodeJS.Timeout | undefined;
   private problem: string | undefined;
+  private examined: { readonly pair: KeyPair; readonly isSelfSigned: boolean } | undefined;
 
   private constructor(
     private readonly files: TlsFiles,
@@ -32,6 +33,14 @@ export class Certificate extends EventEmitter<{ renewed: [] }> {
 
   get fingerprint(): string {
     return new X509Certificate(this.pair.cert).fingerprint256;
+  }
+
+  get isSelfSigned(): boolean {
+    if (this.examined?.pair !== this.pair) {
+      const leaf = new X509Certificate(this.pair.cert);
+      this.examined = { pair: this.pair, isSelfSigned: leaf.verify(leaf.publicKey) };
+    }
+    return this.examined.isSelfSigned;
   }
 
   follow(log: Logger): void {

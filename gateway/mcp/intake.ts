@@ -24,35 +24,45 @@ interface Load {
 /** Caps the requests that are held in memory, so that one user's flood fills no queue that the others need. */
 export class Intake {
   readonly total: Load = { requests: 0, bytes: 0 };
+  turnedAway = 0;
   private readonly byUser = new Map<string, Load>();
 
   constructor(private readonly limits: Limits) {}
 
   /** Adds to a user's load, or with negative numbers takes from it. Throws, and adds nothing, beyond a cap. */
   add(userId: string, requests: number, bytes: number): void {
-    const { callsPerUser, requestMbPerUser, requestMb } = this.limits;
     const load = this.byUser.get(userId) ?? { requests: 0, bytes: 0 };
-    if (requests > 0 && load.requests + requests > callsPerUser + SPARE_REQUESTS)
-      throw new IntakeError(
-        429,
-        `You already have ${load.requests} requests under way. Try again when some have ended.`,
-      );
-    if (bytes > 0 && load.bytes + bytes > requestMbPerUser * MEBIBYTE)
-      throw new IntakeError(
-        429,
-        `Your requests under way would exceed ${requestMbPerUser} MiB. Try again when some have ended.`,
-      );
-    if (bytes > 0 && this.total.bytes + bytes > requestMb * MEBIBYTE)
-      throw new IntakeError(
-        503,
-        'The gateway is holding as many large requests as it can. Try again shortly.',
-      );
+    const excess = this.excessOf(load, requests, bytes);
+    if (excess) {
+      this.turnedAway++;
+      throw excess;
+    }
     for (const sum of [load, this.total]) {
       sum.requests += requests;
       sum.bytes += bytes;
     }
     if (load.requests > 0) this.byUser.set(userId, load);
     else this.byUser.delete(userId);
+  }
+
+  private excessOf(load: Load, requests: number, bytes: number): IntakeError | undefined {
+    const { callsPerUser, requestMbPerUser, requestMb } = this.limits;
+    if (requests > 0 && load.requests + requests > callsPerUser + SPARE_REQUESTS)
+      return new IntakeError(
+        429,
+        `You already have ${load.requests} requests under way. Try again when some have ended.`,
+      );
+    if (bytes > 0 && load.bytes + bytes > requestMbPerUser * MEBIBYTE)
+      return new IntakeError(
+        429,
+        `Your requests under way would exceed ${requestMbPerUser} MiB. Try again when some have ended.`,
+      );
+    if (bytes > 0 && this.total.bytes + bytes > requestMb * MEBIBYTE)
+      return new IntakeError(
+        503,
+        'The gateway is holding as many large requests as it can. Try again shortly.',
+      );
+    return undefined;
   }
 }
 

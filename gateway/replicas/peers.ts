@@ -1,6 +1,6 @@
 import http, { type ClientRequest, type RequestOptions } from 'node:http';
 import https from 'node:https';
-import { checkServerIdentity, createSecureContext, rootCertificates, type SecureContext } from 'node:tls';
+import { checkServerIdentity } from 'node:tls';
 import type { Certificate } from '../http/certificate.js';
 import type { Replica } from './roster.js';
 
@@ -19,10 +19,9 @@ export interface PeerRequest {
 /** Connections to the other replicas. What waits on one that has vanished is ended. */
 export class Peers {
   private readonly agents = { plain: new http.Agent(POOLING), secure: new https.Agent(POOLING) };
-  private trusted: { readonly cert: string; readonly context: SecureContext } | undefined;
   private readonly waits = new Map<string, { seenAt: number; readonly ends: Set<() => void> }>();
 
-  /** With TLS, a replica shows the certificate of the public name: our own, or one that is trusted anyway. */
+  /** With TLS, a replica shows the certificate of the public name: one that is trusted anyway, or our own self-signed one. */
   constructor(
     private readonly certificate: Certificate | undefined,
     private readonly publicUrl: () => string,
@@ -76,14 +75,9 @@ export class Peers {
     for (const agent of Object.values(this.agents)) agent.destroy();
   }
 
-  private trust(): https.RequestOptions & { secureContext?: SecureContext } {
-    const cert = this.certificate?.pair.cert;
-    if (cert !== undefined && cert !== this.trusted?.cert)
-      this.trusted = { cert, context: createSecureContext({ ca: [...rootCertificates, cert] }) };
+  private trust(): https.RequestOptions {
     const name = new URL(this.publicUrl()).hostname;
-    return {
-      secureContext: this.trusted?.context,
-      checkServerIdentity: (_host, shown) => checkServerIdentity(name, shown),
-    };
+    const own = this.certificate?.isSelfSigned ? this.certificate.pair.cert : undefined;
+    return { ca: own, checkServerIdentity: (_host, shown) => checkServerIdentity(name, shown) };
   }
 }

@@ -151,6 +151,7 @@ function loadMetrics({ inFlight, intake, legacy, pool }: Parts, limits: Limits):
   return [
     gauge('gatehouse.calls.active', 'Calls under way.', () => inFlight.size),
     gauge('gatehouse.requests.active', 'MCP requests held in memory.', () => intake.total.requests),
+    counter('gatehouse.requests.shed', 'MCP requests turned away unread, at a cap.', () => intake.turnedAway),
     gauge('gatehouse.capacity.used', 'What is in use of each limit that all users share.', () =>
       by('limit', {
         sessions: legacy.sessions.size,
