@@ -100,15 +100,9 @@ export function buildApp(
     catalogue: parts.methods.catalogue,
     publicUrl,
   });
-  void app.register(apiPlugin, {
-    prefix: '/api/v1',
-    directory,
-    audit,
-    publicUrl,
-    responses: parts.identity.authentication.responses,
-    routes: [...routes, openApiRoute(routes)],
-  });
-  void app.register(apiPlugin, { directory, audit, publicUrl, routes: [metrics] });
+  const api = { directory, audit, publicUrl, responses: parts.identity.authentication.responses };
+  void app.register(apiPlugin, { ...api, prefix: '/api/v1', routes: [...routes, openApiRoute(routes)] });
+  void app.register(apiPlugin, { ...api, routes: [metrics] });
   parts.identity.serve(app);
   void app.register(consoleRoutes);
   return app;

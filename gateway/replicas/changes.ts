@@ -6,10 +6,14 @@ import { messageOf } from '../../core/model/errors.js';
 const RETRY_MS = 1000;
 /** A change of our own that is this close to a reload may have been overwritten by what that reload had read. */
 const OVERLAP_MS = 1000;
+/** With this many changed rows, everything is read. */
+const MAX_IDS = 5000;
 
 interface Follower {
   readonly tables: readonly string[];
-  readonly reload: () => Promise<unknown>;
+  /** Is given the ids of the rows that changed, where those are all known. */
+  readonly reload: (ids?: readonly string[]) => Promise<unknown>;
+  unread: Set<string> | undefined;
   isStale: boolean;
   isReloading: boolean;
   readAt: number;
@@ -31,13 +35,20 @@ export class Changes {
   }
 
   follow(tables: readonly string[], reload: Follower['reload']): void {
-    this.followers.push({ tables, reload, isStale: false, isReloading: false, readAt: -Infinity });
+    this.followers.push({
+      tables,
+      reload,
+      unread: undefined,
+      isStale: false,
+      isReloading: false,
+      readAt: -Infinity,
+    });
   }
 
-  changed(table: string, by: 'us' | 'another'): void {
+  changed(table: string, by: 'us' | 'another', id?: string): void {
     for (const follower of this.followers) {
       const matters = by === 'another' || performance.now() - follower.readAt < OVERLAP_MS;
-      if (matters && follower.tables.includes(table)) void this.refresh(follower);
+      if (matters && follower.tables.includes(table)) void this.refresh(follower, id);
     }
   }
 
@@ -61,7 +72,8 @@ export class Changes {
     return this.followers.some(({ isReloading }) => isReloading);
   }
 
-  private async refresh(follower: Follower): Promise<void> {
+  private async refresh(follower: Follower, id?: string): Promise<void> {
+    if (id === undefined || follower.unread?.add(id).size === MAX_IDS) follower.unread = undefined;
     follower.isStale = true;
     if (follower.isReloading) return;
     follower.isReloading = true;
@@ -73,12 +85,13 @@ export class Changes {
   }
 
   private async reload(follower: Follower): Promise<void> {
-    [follower.isStale, follower.readAt] = [false, Infinity];
+    const ids = follower.unread && [...follower.unread];
+    [follower.isStale, follower.readAt, follower.unread] = [false, Infinity, new Set()];
     try {
-      await follower.reload();
+      await follower.reload(ids);
     } catch (error) {
       this.log.error(`Cannot read a change to ${follower.tables.join(', ')}: ${messageOf(error)}`);
-      [follower.isStale, this.isBehind] = [true, true];
+      [follower.isStale, follower.unread, this.isBehind] = [true, undefined, true];
       await sleep(RETRY_MS, undefined, { ref: false });
     }
     follower.readAt = performance.now();

@@ -42,7 +42,9 @@ export function forward(
   return new Promise((resolve, reject) => {
     if (response.destroyed) return resolve(undefined);
     const { method, url: path } = original;
-    const headers = { ...withoutHopHeaders(original.headers), [PASSPORT_HEADER]: passport };
+    // Node states no length for a DELETE, whose body would then be read as the next request.
+    const framing = body && { 'content-length': body.length };
+    const headers = { ...withoutHopHeaders(original.headers), ...framing, [PASSPORT_HEADER]: passport };
     const { request, mayHaveArrived } = peers.request(peer, { method, path, headers });
     // For a modern client, going away is how a call is cancelled.
     const hangUp = (): void => void request.destroy();

@@ -13,12 +13,14 @@ const NEEDS_NO_MEMORY = /^\/(healthz|readyz|metrics|admin)(\/|\?|$)/;
  * and the console reads its own writes. A known caller of an MCP endpoint is spared that round trip.
  */
 export function guardFreshness(app: FastifyInstance, replicas: Replicas, directory: Directory): void {
-  const isKnownCaller = ({ url, headers }: FastifyRequest): boolean => {
+  const isKnownCaller = ({ routeOptions, headers }: FastifyRequest): boolean => {
+    // The route's own path, since a request can spell it in other ways.
+    const { url = '' } = routeOptions;
     const token = bearerOf(headers.authorization);
     if (token === undefined || url.startsWith('/api/')) return false;
     // A forwarded request is sent back by the router, so that its user can move to a replica that works.
     if (!replicas.isCurrent) return headers[PASSPORT_HEADER] !== undefined && !url.startsWith('/v0');
-    return !token.startsWith('gth_') || directory.lookUp(token) !== undefined;
+    return token.startsWith('eyJ') || directory.lookUp(token) !== undefined;
   };
 
   app.addHook('onRequest', (request, reply, next) => {

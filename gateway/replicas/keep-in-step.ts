@@ -14,7 +14,7 @@ export function keepInStep(parts: Parts, scans: Scans, log: Logger): void {
   const restart = (server: ManagedServer): void =>
     void server.restart().catch((error: unknown) => log.warn({ server: server.name }, messageOf(error)));
 
-  changes.follow(['users', 'tokens', 'group_mappings'], () => directory.load());
+  changes.follow(['users', 'tokens', 'group_mappings'], (ids) => directory.load(ids));
   changes.follow(['policy_versions'], () => policies.refresh());
   changes.follow(['secrets'], async () => {
     const changed = await secrets.load();

@@ -185,8 +185,9 @@ export class Replicas {
   private hear(notice: string): void {
     const [origin, topic = '', text] = notice.split('\n', 3);
     const isOurs = origin === this.database.name;
+    const [table = '', id] = topic.split(' ');
     if (topic === 'replicas') void this.link.beatNow();
-    else if (text === undefined) this.changes.changed(topic, isOurs ? 'us' : 'another');
+    else if (text === undefined) this.changes.changed(table, isOurs ? 'us' : 'another', id);
     else if (!isOurs) this.heard.emit(topic as keyof Messages, text);
   }
 }

@@ -70,6 +70,7 @@ export async function openTrail({
   const app = await Fastify({ forceCloseConnections: true }).register(apiPlugin, {
     directory,
     routes: audit.routes,
+    responses: { add() {} },
   });
   const address = await app.listen({ host: '127.0.0.1', port: 0 });
   const send = (method, path, body) =>

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { OAuthClient, ping, signedIn } from '../sign-in/support.js';
 import { ACCEPT, textOf } from '../support/clients.js';
 import { startCluster } from '../support/cluster.js';
 import { query } from '../support/database.js';
@@ -73,6 +74,31 @@ test('a session that was opened on one replica works, and is ended, on the other
     headers: { ...here.headers, authorization: `Bearer ${here.token}` },
   });
   expect((await here.request('ping')).status).toBe(404);
+});
+
+test('a body that is forwarded is never read as a request of its own', async () => {
+  const token = await cluster.userAt(0, 'deletes');
+  const { id } = await first.api('POST', '/tokens', { user: 'deletes' });
+  const head = `host: ${new URL(first.url).host}\r\nauthorization: Bearer ${cluster.adminToken}`;
+  await fetch(`${second.url}/mcp`, {
+    method: 'DELETE',
+    headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
+    body: `DELETE /api/v1/tokens/${id} HTTP/1.1\r\n${head}\r\n\r\n`,
+  });
+  expect((await wireTo(second, token).modern('tools/list')).status).toBe(200);
+  expect(await first.api('GET', '/tokens?user=deletes')).toHaveLength(2);
+});
+
+test('behind round robin a client signs in and refreshes, and a reused refresh token ends its grant on both', async () => {
+  const jar = Object.assign(await signedIn(first, 'signs-in'), { base: cluster.url });
+  const client = await OAuthClient.register(cluster);
+  const statuses = ({ access_token: token }) =>
+    Promise.all(cluster.replicas.map(async (replica) => (await ping(replica, token)).status));
+  const spent = await client.signIn(jar);
+  const fresh = await client.refresh(spent);
+  expect(await statuses(fresh)).toEqual([200, 200]);
+  expect((await client.refresh(spent)).error).toBe('invalid_grant');
+  await expect.poll(() => statuses(fresh)).toEqual([401, 401]);
 });
 
 test('a shared server has one process, whose progress, questions, updates and large numbers cross replicas', async () => {

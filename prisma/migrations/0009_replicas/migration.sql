@@ -44,13 +44,20 @@ BEGIN
   RETURN NULL;
 END $$;
 
+-- Also names the row, for tables that are too large to read again at each change.
+CREATE FUNCTION announce_row() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  PERFORM pg_notify('gatehouse', current_setting('application_name') || E'\n' || TG_TABLE_NAME || ' ' || coalesce(NEW.id, OLD.id));
+  RETURN NULL;
+END $$;
+
 CREATE TRIGGER announce AFTER INSERT OR DELETE ON replicas FOR EACH ROW EXECUTE FUNCTION announce_change();
 CREATE TRIGGER announce AFTER UPDATE ON homes
   FOR EACH ROW WHEN (OLD.replica_id <> NEW.replica_id) EXECUTE FUNCTION announce_change();
-CREATE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON users FOR EACH ROW EXECUTE FUNCTION announce_change();
+CREATE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON users FOR EACH ROW EXECUTE FUNCTION announce_row();
 CREATE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE OF revoked_at, expires_at, servers ON tokens
-  FOR EACH ROW EXECUTE FUNCTION announce_change();
-CREATE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON group_mappings FOR EACH ROW EXECUTE FUNCTION announce_change();
+  FOR EACH ROW EXECUTE FUNCTION announce_row();
+CREATE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON group_mappings FOR EACH ROW EXECUTE FUNCTION announce_row();
 CREATE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE ON secrets FOR EACH ROW EXECUTE FUNCTION announce_change();
 CREATE TRIGGER announce AFTER INSERT ON policy_versions FOR EACH ROW EXECUTE FUNCTION announce_change();
 CREATE TRIGGER announce AFTER INSERT OR DELETE OR UPDATE OF spec, enabled, grants, classes, installation ON servers
