@@ -11,7 +11,7 @@ import type { ScannerOptions } from './jobs/scanner-options.js';
 import type { Workers } from './jobs/workers.js';
 
 /** This process's own work wakes it at once. It polls only for what other replicas have done. */
-const POLL_MS = { idle: 60_000, awaitingFirstScore: 1000 };
+const POLL_MS = { idle: 60_000, awaitingFirstScore: 1000, alone: 2000 };
 const STOP_MS = 5000;
 
 /** Keeps every server's scan up to date. A round reads the schedule, announces new results and queues what is due. */
@@ -88,8 +88,10 @@ export class Scanner implements Scans {
     const schedule = await this.store.schedule();
     await this.announce(schedule);
     const now = Date.now();
-    let next = now + (schedule.every(({ resultAt }) => resultAt) ? POLL_MS.idle : POLL_MS.awaitingFirstScore);
-    for (const kind of JOB_KINDS) {
+    const { only } = this.options;
+    const idleMs = only === 'scanner' ? POLL_MS.alone : POLL_MS.idle;
+    let next = now + (schedule.every(({ resultAt }) => resultAt) ? idleMs : POLL_MS.awaitingFirstScore);
+    for (const kind of only === 'gateway' ? [] : JOB_KINDS) {
       for (const { serverId, dueAt } of schedule) {
         const time = dueAt[kind]?.getTime() ?? Infinity;
         if (time > now) next = Math.min(next, time);
@@ -97,7 +99,7 @@ export class Scanner implements Scans {
       }
     }
     this.failures = 0;
-    return next - Date.now();
+    return Math.max(next - Date.now(), 0);
   }
 
   /** Loaded when the first job is due, so that a gateway with fresh results never pays for them. */
