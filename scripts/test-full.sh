@@ -1,10 +1,20 @@
 #!/usr/bin/env bash
-# The long checks: every round of the fault tests, installs from a package and from git, and the suite on Node 24.
+# The long checks: every round of the fault tests, installs from a package and from git, the image and the Compose
+# stacks, and the suite on Node 24.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source .ci/prepare
 
+# Debian's Compose is the old one, in Python.
+micromamba create --yes --quiet --prefix "$work/compose" --channel conda-forge docker-compose >/dev/null
+export TEST_COMPOSE="$work/compose/bin/docker-compose"
+if ! command -v haproxy >/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends haproxy >/dev/null
+fi
+npm install --prefix "$work/node-24" --no-audit --loglevel=error node@24
+export TEST_NODE_24="$work/node-24/node_modules/node/bin/node"
+
 TEST_FULL=1 npm test -- test/full test/audit
 
-npm install --prefix "$work/node-24" --no-audit --loglevel=error node@24
-PATH="$work/node-24/node_modules/node/bin:$PATH" npm test
+PATH="$(dirname "$TEST_NODE_24"):$PATH" npm test

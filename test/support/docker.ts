@@ -79,17 +79,18 @@ export async function addLibrariesOf(root: string, files: readonly string[]): Pr
 }
 
 /** `node`, `npm`, `sh` and `env`. */
+export async function addNode(root: string, node = process.execPath): Promise<void> {
+  await addProgram(root, node, '/usr/local/bin/node');
+  await addProgram(root, '/bin/sh', '/bin/sh');
+  await addProgram(root, '/usr/bin/env', '/usr/bin/env');
+  const npm = await realpath((await findProgram('npm', process.env.PATH ?? '')) ?? 'npm');
+  await cp(dirname(dirname(npm)), join(root, '/usr/local/lib/node_modules/npm'), {
+    recursive: true,
+    dereference: true,
+  });
+  await symlink('../lib/node_modules/npm/bin/npm-cli.js', join(root, '/usr/local/bin/npm'));
+}
+
 export function nodeRunnerImage(client = dockerClient()): Promise<string> {
-  async function fill(root: string): Promise<void> {
-    await addProgram(root, process.execPath, '/usr/local/bin/node');
-    await addProgram(root, '/bin/sh', '/bin/sh');
-    await addProgram(root, '/usr/bin/env', '/usr/bin/env');
-    const npm = await realpath((await findProgram('npm', process.env.PATH ?? '')) ?? 'npm');
-    await cp(dirname(dirname(npm)), join(root, '/usr/local/lib/node_modules/npm'), {
-      recursive: true,
-      dereference: true,
-    });
-    await symlink('../lib/node_modules/npm/bin/npm-cli.js', join(root, '/usr/local/bin/npm'));
-  }
-  return importImage({ name: 'node-runner', fill }, client);
+  return importImage({ name: 'node-runner', fill: addNode }, client);
 }
