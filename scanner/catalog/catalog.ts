@@ -6,6 +6,8 @@ import type { ScannerOptions } from '../jobs/scanner-options.js';
 import type { Desk } from './desk.js';
 
 const POLL_MS = 60_000;
+/** Nothing in a lone scanner's own process tells it of new work. */
+const POLL_ALONE_MS = 5000;
 const IS_IN_USE = 'SELECT FROM catalog_runs UNION ALL SELECT FROM catalog_listings LIMIT 1';
 
 /** The catalog's clock. The rest is loaded at its first use, so a gateway with no catalog never pays for it. */
@@ -42,7 +44,8 @@ export class PublicCatalog implements Catalog {
         return backoffMs(++this.failures, POLL_MS);
       });
       clearTimeout(this.timer);
-      if (!signal.aborted) this.timer = setTimeout(() => this.wake(), Math.min(waitMs, POLL_MS)).unref();
+      const pollMs = this.options.only === 'scanner' ? POLL_ALONE_MS : POLL_MS;
+      if (!signal.aborted) this.timer = setTimeout(() => this.wake(), Math.min(waitMs, pollMs)).unref();
     });
   }
 

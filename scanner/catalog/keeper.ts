@@ -11,6 +11,8 @@ import { advance, type JobContext } from './run-job.js';
 
 /** Any number that no other advisory lock uses. */
 const LOCK = 7_402_118_001;
+/** Gateways without a scanner only give notices, which must not wait for a scanner's crawl. */
+const NOTICES_LOCK = 7_402_118_002;
 const LOCKED_OUT_MS = 5000;
 /** Freshness and staleness change with the date alone. */
 const RESCORE_AFTER_MS = 7 * 24 * HOUR_MS;
@@ -29,14 +31,16 @@ export class Keeper {
 
   /** Works until nothing is due. Returns how soon something will be, if that is known. */
   async work(): Promise<number> {
+    const onlyNotices = this.options.only === 'gateway';
     // The lock goes with its connection, so a replica that dies leaves its run to the next.
     const client = await this.options.database.pool.connect();
     try {
       const { rows } = await client.query<{ held: boolean }>('SELECT pg_try_advisory_lock($1) AS held', [
-        LOCK,
+        onlyNotices ? NOTICES_LOCK : LOCK,
       ]);
       if (!rows[0]?.held) return LOCKED_OUT_MS;
       await this.notify();
+      if (onlyNotices) return Infinity;
       while (await this.step()) this.options.signal.throwIfAborted();
       return ((await this.options.stores.runs.next())?.dueAt.getTime() ?? Infinity) - Date.now();
     } finally {
@@ -91,6 +95,9 @@ export class Keeper {
   }
 
   private async notify(): Promise<void> {
-    this.installed = await giveNotices(this.options.stores, this.options.watcher);
+    const { only, stores, watcher } = this.options;
+    // Only a gateway knows what is installed.
+    this.installed = only === 'scanner' ? await stores.memos.installed() : await giveNotices(stores, watcher);
+    if (only === 'gateway') await stores.memos.setInstalled(this.installed);
   }
 }

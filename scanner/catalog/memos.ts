@@ -35,6 +35,15 @@ export class Memos {
     await this.set(`notices ${serverId}`, keys);
   }
 
+  /** The entries that are installed, as a gateway last told a scanner that runs apart from it. */
+  async installed(): Promise<string[]> {
+    return (await this.get<string[]>('installed')) ?? [];
+  }
+
+  async setInstalled(entryIds: readonly string[]): Promise<void> {
+    await this.set('installed', entryIds);
+  }
+
   private async get<Value>(key: string): Promise<Value | undefined> {
     const row = await this.prisma.catalogMemo.findUnique({ where: { key } });
     return row ? (JSON.parse(row.value) as Value) : undefined;
