@@ -22,6 +22,12 @@ async function signedIn(stack, user) {
   return connect(`${stack.url}/mcp`, { token, elicit: () => ACCEPT });
 }
 
+async function adminApi(stack) {
+  const { token } = await stack.json('token', 'create', 'operator', '--kind', 'api', '--role', 'admin');
+  const headers = { authorization: `Bearer ${token}` };
+  return async (path) => (await fetch(`${stack.url}/api/v1${path}`, { headers })).json();
+}
+
 describe.skipIf(!canRunStack)('Compose', () => {
   let host;
   beforeAll(async () => {
@@ -132,14 +138,9 @@ describe.skipIf(!canRunStack)('Compose', () => {
       expect(await visit(LISTED_PORT)).toBe('hello');
       expect(await visit(UNLISTED_PORT)).toBe('no way there');
       expect(visits).toEqual([LISTED_PORT]);
-      const { token } = await stack.json('token', 'create', 'operator', '--kind', 'api', '--role', 'admin');
-      const headers = { authorization: `Bearer ${token}` };
+      const read = await adminApi(stack);
       await expect
-        .poll(async () =>
-          (await (await fetch(`${stack.url}/api/v1/audit/events?limit=200`, { headers })).text()).match(
-            /egress\.\w+/g,
-          ),
-        )
+        .poll(async () => JSON.stringify(await read('/audit/events?limit=200')).match(/egress\.\w+/g))
         .toEqual(expect.arrayContaining(['egress.allowed', 'egress.blocked']));
     });
 
@@ -151,12 +152,10 @@ describe.skipIf(!canRunStack)('Compose', () => {
     });
 
     test('the scanner, in its own container, scores the starter server and tests its start in a sandbox', async () => {
+      const read = await adminApi(stack);
       await expect
-        .poll(async () => JSON.stringify(await stack.json('server', 'show', 'files')), {
-          timeout: 100_000,
-          interval: 2000,
-        })
-        .toMatch(/"outcome":"verified"/);
+        .poll(() => read('/servers/files/scan'), { timeout: 100_000 })
+        .toMatchObject({ safety: { band: 'safe' }, startTest: { outcome: 'verified' } });
     });
 
     test('Gatehouse runs on Node 24 as uid 1000 with no capabilities, and only loopback has a port', async () => {
