@@ -28,7 +28,7 @@ export interface ApiOptions {
   readonly routes: readonly ApiRoute[];
   readonly publicUrl: () => string;
   /** Cuts a download short when its reader's credential ends. */
-  readonly responses?: OpenResponses;
+  readonly responses: OpenResponses;
 }
 
 /** Serves the routes below `/api/v1`. Access is checked before a body is read, and again after. */
@@ -65,7 +65,7 @@ export async function apiPlugin(
         // A body can take minutes to arrive, and a role can be taken away meanwhile.
         checkAccess(route.access, () => principalOf(request));
         if (route.method === 'GET' && route.access !== 'public')
-          responses?.add(principalOf(request).tokenId, reply.raw);
+          responses.add(principalOf(request).tokenId, reply.raw);
         const result = await route.handle({
           params,
           query,
