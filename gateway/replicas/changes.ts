@@ -14,7 +14,10 @@ interface Follower {
   /** Is given the ids of the rows that changed, where those are all known. */
   readonly reload: (ids?: readonly string[]) => Promise<unknown>;
   unread: Set<string> | undefined;
-  isStale: boolean;
+  /** Counts what it has heard, how much of that is in memory, and how much must be for it to be trusted. */
+  heard: number;
+  read: number;
+  needed: number;
   isReloading: boolean;
   readAt: number;
 }
@@ -22,7 +25,7 @@ interface Follower {
 /** Keeps memory in step with the tables that other replicas change. A slow reload holds up no other. */
 export class Changes {
   private readonly followers: Follower[] = [];
-  private readonly events = new EventEmitter<{ settled: [] }>().setMaxListeners(0);
+  private readonly events = new EventEmitter<{ read: [] }>().setMaxListeners(0);
   private isHearing = false;
   /** From the loss of the link, or a failed reload, until all is read again. */
   private isBehind = true;
@@ -39,7 +42,9 @@ export class Changes {
       tables,
       reload,
       unread: undefined,
-      isStale: false,
+      heard: 0,
+      read: 0,
+      needed: 0,
       isReloading: false,
       readAt: -Infinity,
     });
@@ -54,46 +59,50 @@ export class Changes {
 
   hearing(): void {
     this.isHearing = true;
-    for (const follower of this.followers) void this.refresh(follower);
+    for (const follower of this.followers) {
+      follower.needed = follower.heard + 1;
+      void this.refresh(follower);
+    }
   }
 
   deaf(): void {
     [this.isHearing, this.isBehind] = [false, true];
   }
 
-  /** Waits up to `ms` for all that has been heard of to be in memory, and tells whether it is current. */
+  /** Waits up to `ms` for all that has been heard of so far to be in memory, and tells whether it is current. */
   async settled(ms: number): Promise<boolean> {
-    if (this.isBehind || this.isReloading)
-      await once(this.events, 'settled', { signal: AbortSignal.timeout(ms) }).catch(() => undefined);
+    const goals = this.followers.map(({ heard }) => heard);
+    const isReached = (): boolean =>
+      this.isCurrent && this.followers.every(({ read }, index) => read >= (goals[index] ?? 0));
+    if (isReached()) return true;
+    const signal = AbortSignal.timeout(ms);
+    while (!isReached() && !signal.aborted)
+      await once(this.events, 'read', { signal }).catch(() => undefined);
     return this.isCurrent;
-  }
-
-  private get isReloading(): boolean {
-    return this.followers.some(({ isReloading }) => isReloading);
   }
 
   private async refresh(follower: Follower, id?: string): Promise<void> {
     if (id === undefined || follower.unread?.add(id).size === MAX_IDS) follower.unread = undefined;
-    follower.isStale = true;
+    follower.heard++;
     if (follower.isReloading) return;
     follower.isReloading = true;
-    while (this.isHearing && follower.isStale) await this.reload(follower);
+    while (this.isHearing && follower.read < follower.heard) await this.reload(follower);
     follower.isReloading = false;
-    if (!this.isHearing || this.isReloading) return;
-    this.isBehind = false;
-    this.events.emit('settled');
   }
 
   private async reload(follower: Follower): Promise<void> {
-    const ids = follower.unread && [...follower.unread];
-    [follower.isStale, follower.readAt, follower.unread] = [false, Infinity, new Set()];
+    const { heard, unread } = follower;
+    [follower.readAt, follower.unread] = [Infinity, new Set()];
     try {
-      await follower.reload(ids);
+      await follower.reload(unread && [...unread]);
+      follower.read = heard;
     } catch (error) {
       this.log.error(`Cannot read a change to ${follower.tables.join(', ')}: ${messageOf(error)}`);
-      [follower.isStale, follower.unread, this.isBehind] = [true, undefined, true];
+      [follower.needed, follower.unread, this.isBehind] = [follower.heard, undefined, true];
       await sleep(RETRY_MS, undefined, { ref: false });
     }
     follower.readAt = performance.now();
+    this.isBehind = !this.isHearing || this.followers.some(({ read, needed }) => read < needed);
+    this.events.emit('read');
   }
 }
