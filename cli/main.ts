@@ -12,6 +12,7 @@ import { addConnectCommand } from './commands/connect.js';
 import { addConnectionCommands } from './commands/connection.js';
 import { addCrawlCommand } from './commands/crawl.js';
 import { addDoctorCommand } from './commands/doctor.js';
+import { addHealthCommand } from './commands/health.js';
 import { addImportCommand } from './commands/import.js';
 import { addLintCommand } from './commands/lint.js';
 import { addPolicyCommands } from './commands/policy.js';
@@ -25,6 +26,7 @@ import { addStdioCommand } from './commands/stdio.js';
 import { addTokenCommands } from './commands/token.js';
 import { addToolsetCommands } from './commands/toolset.js';
 import { addUserCommands } from './commands/user.js';
+import { readSecretFiles } from './secret-files.js';
 
 const FAILED = 1;
 const WRONG_USAGE = 2;
@@ -33,6 +35,7 @@ const program = new Command('gatehouse')
   .description('An MCP gateway: sandboxed servers, policy, confirmations and a record of every call.')
   .version(PRODUCT.version)
   .showHelpAfterError('(add --help for usage)')
+  .hook('preAction', () => readSecretFiles(process.env))
   .exitOverride();
 
 for (const add of [
@@ -58,6 +61,7 @@ for (const add of [
   addReviewCommand,
   addBackupCommands,
   addDoctorCommand,
+  addHealthCommand,
 ]) {
   add(program);
 }
