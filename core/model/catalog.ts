@@ -153,6 +153,7 @@ export interface ProposedEntry extends Partial<Record<Source['kind'], string>> {
   readonly env?: Readonly<Record<string, string>>;
   readonly headers?: Readonly<Record<string, string>>;
   readonly egress?: readonly string[];
+  readonly inlineSecrets?: true;
 }
 
 export interface ServerProposal {

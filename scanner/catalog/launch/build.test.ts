@@ -49,20 +49,51 @@ test('the first option that can be run is chosen, and the others say why not', (
     npmPackage('Notes', '1.0.0', { registryType: 'nuget' }),
     npmPackage('notes', '1.0.0', { registryBaseUrl: 'https://npm.example.com' }),
     npmPackage('git+https://example.com/notes.git'),
-    npmPackage('notes', '1.0.0', {
-      packageArguments: [{ type: 'named', name: '--key', isSecret: true, isRequired: true }],
-    }),
     npmPackage('notes'),
   ];
   const { option, options } = build({ packages, remotes: [{ type: 'sse', url: 'http://example.com/sse' }] });
-  expect(option).toBe(4);
+  expect(option).toBe(3);
   expect(options.map(({ unsupported }) => unsupported)).toEqual([
-    ...['nuget', "anyone's", 'not a valid', 'takes a secret'].map((text) => expect.stringContaining(text)),
+    ...['nuget', "anyone's", 'not a valid'].map((text) => expect.stringContaining(text)),
     null,
     expect.stringContaining('https'),
   ]);
   expect(() => build({ packages }, { option: 0 })).toThrow('no option 0');
   expect(() => build({ packages: [] })).toThrow('no package and no remote');
+});
+
+describe('a secret in an argument or a URL', () => {
+  const key = { type: 'named', name: '--key', isSecret: true, isRequired: true };
+  const hosted = (url) =>
+    build({ packages: [], remotes: [{ type: 'sse', url, variables: { key: { isSecret: true } } }] });
+
+  test('becomes a reference, with a note on who can read it there', () => {
+    expect(withPackage({ packageArguments: [key] })).toMatchObject({
+      entry: { args: ['--key', '${secret:notes.key}'], inlineSecrets: true },
+      notes: expect.arrayContaining([expect.stringContaining('process list')]),
+    });
+    expect(hosted('https://example.com/sse?key={key}')).toMatchObject({
+      entry: { url: 'https://example.com/sse?key=${secret:notes.key}', inlineSecrets: true },
+      inputs: [{ id: 'key', required: true }],
+    });
+  });
+
+  test('is left out while it is optional and not given', () => {
+    const packageArguments = [{ ...key, isRequired: false }];
+    expect(withPackage({ packageArguments }).entry).toEqual({ npm: 'notes@1.2.3' });
+    expect(withPackage({ packageArguments }, { secrets: ['key'] }).entry.inlineSecrets).toBe(true);
+  });
+
+  test("is never the host, nor another server's", () => {
+    expect(() => hosted('https://{key}.example.com/sse')).toThrow('in its address');
+    for (const other of [
+      { name: '--a=${secret:other}', value: '' },
+      { name: '--a', value: '${secret:other}' },
+    ])
+      expect(() => withPackage({ packageArguments: [key, { type: 'named', ...other }] })).toThrow(
+        'refers to a stored secret',
+      );
+  });
 });
 
 describe('inputs', () => {

@@ -1,6 +1,13 @@
 import type { ProposalRequest, ProposedEntry, ServerProposal } from '../../../core/model/catalog.js';
 import { InputError } from '../../../core/model/errors.js';
-import type { Argument, NamedInput, Package, Remote, ServerJson } from '../../../core/model/server-json.js';
+import type {
+  Argument,
+  Input,
+  NamedInput,
+  Package,
+  Remote,
+  ServerJson,
+} from '../../../core/model/server-json.js';
 import { serverNameSchema, serverSpecSchema, type Source } from '../../../core/model/server.js';
 import { quoted } from '../../../core/text/printable.js';
 import { declaredEgress } from './egress.js';
@@ -91,19 +98,34 @@ function entryOf(server: ServerJson, { from, source }: Launch, form: Form): Prop
     'url' in from
       ? remoteEntry(from, form)
       : { ...(source && { [source.kind]: source.reference }), ...packageEntry(server, from, form) };
-  return Object.fromEntries(
+  const given = Object.fromEntries(
     Object.entries(entry).filter(([, value]) => value !== undefined && Object.keys(value).length > 0),
   );
+  if (!form.hasInlineSecrets) return given;
+  const where =
+    'url' in from
+      ? 'its URL, which proxies and logs may keep'
+      : "an argument, which this computer's process list shows";
+  form.notes.push(`It takes a secret in ${where}.`);
+  return { ...given, inlineSecrets: true };
 }
 
-function remoteEntry({ url, variables, headers }: Remote, form: Form): ProposedEntry {
-  const named = [...url.matchAll(/\{([\w.-]+)\}/g)].map(([, name = '']) => [name, {}] as const);
-  const filled = form.fillPublic('url', {
-    value: url,
-    variables: { ...Object.fromEntries(named), ...variables },
-    isRequired: true,
-  });
+function remoteEntry({ url, variables = {}, headers }: Remote, form: Form): ProposedEntry {
+  const inputs = placeholdersIn(url).map((name) => [name, { ...variables[name], isRequired: true }] as const);
+  refuseSecrets(/^\w+:\/\/[^/?#]*/.exec(url)?.[0] ?? '', variables);
+  const filled = form.fillInline('url', { value: url, variables: Object.fromEntries(inputs) });
   return { url: filled ?? url, reach: 'public', headers: tableOf('headers', headers, form) };
+}
+
+function placeholdersIn(template: string): string[] {
+  return [...template.matchAll(/\{([\w.-]+)\}/g)].map(([, name = '']) => name);
+}
+
+/** A secret never chooses where a request goes. */
+function refuseSecrets(address: string, variables: Readonly<Record<string, Input>>): void {
+  const secret = placeholdersIn(address).find((name) => variables[name]?.isSecret);
+  if (secret !== undefined)
+    throw new InputError(`It takes the secret ${quoted(secret)} in its address, where Gatehouse puts none.`);
 }
 
 function packageEntry(server: ServerJson, pkg: Package, form: Form): ProposedEntry {
@@ -144,10 +166,11 @@ function packageEntry(server: ServerJson, pkg: Package, form: Form): ProposedEnt
 
 function wordsOf(argument: Argument, index: number, form: Form): string[] {
   const { type, name = '', valueHint, format } = argument;
-  const value = form.fillPublic(name.replace(/^-+/, '') || (valueHint ?? `argument-${index + 1}`), argument);
+  const value = form.fillInline(name.replace(/^-+/, '') || (valueHint ?? `argument-${index + 1}`), argument);
   if (value === undefined) return [];
   if (type === 'positional') return [value];
-  const flag = name.startsWith('-') ? name : `--${name}`;
+  // The name is the publisher's text too, and may no more refer to a stored secret than a value may.
+  const flag = form.fill(name, { value: name.startsWith('-') ? name : `--${name}` }) ?? '';
   if (format === 'boolean') return value === 'false' ? [] : [flag];
   return value === '' ? [flag] : [flag, value];
 }
@@ -183,11 +206,9 @@ function httpOf(
     ),
     ...environmentVariables.map((input) => [input.name, input] as const),
   ].filter(([id]) => transport.url?.includes(`{${id}}`));
-  const url = form.fillPublic('url', {
-    value: transport.url ?? '',
-    variables: Object.fromEntries(named),
-    isRequired: true,
-  });
+  const [value, variables] = [transport.url ?? '', Object.fromEntries(named)];
+  refuseSecrets(value, variables);
+  const url = form.fill('url', { value, variables, isRequired: true });
   if (url === undefined) return undefined;
   if (!URL.canParse(url)) throw new InputError(`It speaks HTTP at ${quoted(url)}, which names no port.`);
   const { port, pathname } = new URL(url);

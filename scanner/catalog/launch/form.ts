@@ -11,6 +11,7 @@ const MARK = /\0([^\0]*)\0/g;
 /** Fills a server.json's inputs from what the admin gave, and keeps a list of what there is to give. */
 export class Form {
   readonly notes: string[] = [];
+  hasInlineSecrets = false;
   private readonly asked = new Map<string, LaunchInput>();
   private readonly values: ReadonlyMap<string, string>;
 
@@ -33,14 +34,10 @@ export class Form {
   }
 
   /** For an argument or a URL, which other processes and logs can read. */
-  fillPublic(id: string, input: Input): string | undefined {
-    const secret =
-      Object.values(input.variables ?? {}).find(({ isSecret }) => isSecret) ?? (input.isSecret && input);
-    if (!secret) return this.fill(id, input);
-    const problem = `It takes a secret in ${quoted(id)}, but Gatehouse passes secrets only in variables and headers`;
-    if (input.isRequired ?? secret.isRequired) throw new InputError(`${problem}.`);
-    this.notes.push(`${problem}, so that was left out.`);
-    return undefined;
+  fillInline(id: string, input: Input): string | undefined {
+    const text = this.fill(id, input);
+    this.hasInlineSecrets ||= text !== undefined && REFERENCE.test(text);
+    return text;
   }
 
   /** Call once everything is filled. */
