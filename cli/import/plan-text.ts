@@ -15,6 +15,26 @@ export function planText({ servers, skipped }: ImportPlan): string {
   return blocks.map((lines) => lines.map(printable).join('\n')).join('\n\n');
 }
 
+/** Only the config file can open a folder to servers, so that an admin's token alone never can. */
+export function mountAdvice({ skipped }: ImportPlan): string | undefined {
+  const waiting = skipped.filter(({ mountRoots }) => mountRoots);
+  if (waiting.length === 0) return undefined;
+  const folders = new Set(waiting.flatMap(({ mountRoots = [] }) => mountRoots));
+  return [
+    `To import ${waiting.map(({ name }) => name).join(', ')} as well:`,
+    "1. Add this to the gateway's config file, or save it as gatehouse.yaml if it has none:",
+    '',
+    'sandbox:',
+    '  mountRoots:',
+    ...[...folders].map((folder) => `    - ${JSON.stringify(folder)}`),
+    '',
+    '2. Restart the gateway with that file: gatehouse serve --config gatehouse.yaml',
+    '3. Run this import again.',
+  ]
+    .map(printable)
+    .join('\n');
+}
+
 /** The form for scripts: `servers` can go into a config file as it is. */
 export function planJson({ servers, skipped }: ImportPlan): object {
   return {

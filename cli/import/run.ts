@@ -8,7 +8,7 @@ import { quoted } from '../../core/text/printable.js';
 import { AdminApi, type AdminOptions } from '../admin-api.js';
 import { note, print, printJson } from '../output.js';
 import { entriesInFile, filesOnThisComputer } from './client-files.js';
-import { hasWork, planJson, planText } from './plan-text.js';
+import { hasWork, mountAdvice, planJson, planText } from './plan-text.js';
 
 export interface ImportOptions extends AdminOptions {
   readonly dryRun?: boolean;
@@ -24,7 +24,12 @@ export async function runImport(files: readonly string[], options: ImportOptions
   if (options.dryRun) {
     const plan = { servers: drafts.map((draft) => planned(draft)), skipped };
     await (options.json ? printJson(planJson(plan)) : show(plan, print));
-    return note(`\n${plan.servers.length} to import, ${skipped.length} skipped. Nothing was changed.`);
+    note(`\n${plan.servers.length} to import, ${skipped.length} skipped. Nothing was changed.`);
+    if (drafts.some(({ entry }) => entry.mounts))
+      note(
+        'A gateway mounts only what its sandbox.mountRoots lists. The import itself says what to add there.',
+      );
+    return;
   }
 
   const api = await AdminApi.connect(options);
@@ -37,8 +42,13 @@ export async function runImport(files: readonly string[], options: ImportOptions
   const isWanted = plan.servers.some(hasWork) && (options.yes || !process.stdin.isTTY || (await confirmed()));
   const done = isWanted ? await send('/import') : plan;
   if (options.json) await printJson(planJson(done));
-  if (!isWanted) return note('\nNothing was changed.');
+  if (isWanted) reportChanges(plan, done);
+  else note('\nNothing was changed.');
+  const advice = mountAdvice(done);
+  if (advice) note(`\n${advice}`);
+}
 
+function reportChanges(plan: ImportPlan, done: ImportPlan): void {
   const failed = done.skipped.filter(({ name }) => !plan.skipped.some((entry) => entry.name === name));
   const added = done.servers.filter(({ action }) => action === 'add').length;
   note(`\n${added} added, ${done.servers.length - added} there already, ${done.skipped.length} skipped.`);

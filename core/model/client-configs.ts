@@ -41,6 +41,8 @@ export interface PlannedServer {
 export interface SkippedEntry {
   readonly name: string;
   readonly reason: string;
+  /** Set where it can be imported once `sandbox.mountRoots` lists these folders. */
+  readonly mountRoots?: readonly string[];
 }
 
 /** What an import would do, or has done. It never holds the value of a secret. */

@@ -13,6 +13,7 @@ import type { Party } from '../audit/events.js';
 import type { Parts } from '../parts.js';
 import { checkApiEntry } from './api-entry.js';
 import type { ManagedServer } from './managed-server.js';
+import { checkRoots, OutsideRoots } from './mount-roots.js';
 
 const SECRET_REFERENCE = /\$\{secret:([^}]*)\}/g;
 
@@ -48,10 +49,11 @@ export class ServerImport {
         if (server) servers.push(server);
       } catch (error) {
         if (!(error instanceof OperatorError)) throw error;
-        const remedy = error.message.includes('mountRoots')
-          ? " List a folder there in the gateway's config file, restart it, and import again."
-          : '';
-        skipped.push({ name: draft.originalName, reason: error.message + remedy });
+        skipped.push({
+          name: draft.originalName,
+          reason: error.message,
+          ...(error instanceof OutsideRoots && { mountRoots: error.folders }),
+        });
       }
     }
     return { servers, skipped };
@@ -79,6 +81,7 @@ export class ServerImport {
     const { registry, sandboxes } = this.context;
     const { actor, enabled } = this.request;
     const spec = parseInput(serverSpecSchema, draft.entry);
+    await checkRoots(spec, sandboxes);
     await checkApiEntry(spec, sandboxes);
     const plan = planned(draft, 'add', (name) => this.isStored(name));
     if (!actor) return plan;

@@ -88,11 +88,14 @@ test("with no file, every client's is found, and a broken one is named", async (
 });
 
 test('secrets reach their server and nothing else, and a second run changes nothing', async () => {
+  const outside = ['notes: #1', 'work'].map((name) => join(gateway.folder, name));
+  await Promise.all(outside.map((folder) => mkdir(folder)));
   const file = await save('remote.json', {
     mcpServers: {
       wiki: { url: `${remote.url}?key=query%26secret`, headers: { Authorization: 'Bearer header-secret' } },
       later: { url: remote.url, headers: { 'X-Key': '${LATER_KEY}' } },
-      outside: { command: 'npx a /var/log' },
+      outside: { command: 'npx', args: ['a', home + '/project', ...outside] },
+      exposing: { command: 'npx', args: ['b', gateway.data] },
       loop: { url: `${gateway.url}/mcp` },
     },
   });
@@ -100,6 +103,9 @@ test('secrets reach their server and nothing else, and a second run changes noth
   expect(first.code).toBe(0);
   expect(first.stdout).toContain('gatehouse secret set later-key');
   expect(first.stdout).toMatch(/- outside is skipped.*mountRoots/);
+  expect(first.stdout).toMatch(/- exposing is skipped.*data folder/);
+  const [, lines] = /To import outside as well:.*?\n\n(.*?)\n\n/s.exec(first.stderr);
+  expect(configSchema.parse(parse(lines)).sandbox.mountRoots).toEqual(outside);
   expect(first.stdout).toMatch(/- loop is skipped.*itself/);
   await ready('wiki');
   expect(textOf(await (await gateway.connect('dev')).call('wiki__echo', { a: 1 }))).toBe('{"a":1}');
