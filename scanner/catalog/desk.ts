@@ -96,9 +96,9 @@ export class Desk implements CatalogDesk {
 
   async crawl(request: CrawlRequest): Promise<CatalogRun> {
     selectSources(sourcesOf(this.options.settings), request.sources);
-    if (await this.stores.runs.isCrawling())
-      throw new ConflictError('A crawl is under way. Wait for it to end.');
-    return this.stores.runs.beginCrawl('manual', request).finally(this.options.wake);
+    const run = await this.stores.runs.beginCrawl('manual', request).finally(this.options.wake);
+    if (!run) throw new ConflictError('A crawl is under way. Wait for it to end.');
+    return run;
   }
 
   beginUpload(): Promise<CatalogRun> {

@@ -32,8 +32,12 @@ export class Keeper {
   /** Works until nothing is due. Returns how soon something will be, if that is known. */
   async work(): Promise<number> {
     const onlyNotices = this.options.only === 'gateway';
-    // The lock goes with its connection, so a replica that dies leaves its run to the next.
+    // The lock goes with its connection, so a replica that dies or loses it leaves its run to the next.
     const client = await this.options.database.pool.connect();
+    const held = new AbortController();
+    const onLost = (): void => held.abort(new Error('Its lock went with a database connection'));
+    client.on('error', onLost);
+    const signal = AbortSignal.any([this.options.signal, held.signal]);
     try {
       const { rows } = await client.query<{ held: boolean }>('SELECT pg_try_advisory_lock($1) AS held', [
         onlyNotices ? NOTICES_LOCK : LOCK,
@@ -41,9 +45,10 @@ export class Keeper {
       if (!rows[0]?.held) return LOCKED_OUT_MS;
       await this.notify();
       if (onlyNotices) return Infinity;
-      while (await this.step()) this.options.signal.throwIfAborted();
+      while (await this.step({ ...this.options, signal })) signal.throwIfAborted();
       return ((await this.options.stores.runs.next())?.dueAt.getTime() ?? Infinity) - Date.now();
     } finally {
+      client.off('error', onLost);
       await client.query('SELECT pg_advisory_unlock_all()').then(
         () => client.release(),
         () => client.release(true),
@@ -52,8 +57,7 @@ export class Keeper {
   }
 
   /** What a person is waiting for comes first. */
-  private async step(): Promise<boolean> {
-    const { options } = this;
+  private async step(options: KeeperOptions): Promise<boolean> {
     const { stores, settings, researcher, sandboxes } = options;
     await this.schedule();
     const next = await stores.runs.next();
@@ -63,7 +67,7 @@ export class Keeper {
     }
     // Entries that an import has yet to finish must not be built from half its claims.
     if (next) return false;
-    await this.tidy();
+    await this.tidy(options);
     if (await enrichNext(researcher, this.installed, options)) return true;
     return settings.startTest.catalog && (await import('./start-tests.js')).testNext(sandboxes, options);
   }
@@ -72,19 +76,14 @@ export class Keeper {
     const { stores, settings } = this.options;
     const official = sourcesOf(settings).find(({ key }) => key === 'official-registry');
     if (!settings.crawler.schedule || official?.refusal !== null) return;
-    if (
-      (await stores.runs.wasScheduledSince(new Date(Date.now() - HOUR_MS))) ||
-      (await stores.runs.isCrawling())
-    )
-      return;
+    if (await stores.runs.wasScheduledSince(new Date(Date.now() - HOUR_MS))) return;
     await stores.runs.beginCrawl('schedule', {
       sources: [official.key],
       maxRecords: SCHEDULED_BOUNDS.records,
     });
   }
 
-  private async tidy(): Promise<void> {
-    const { stores, signal } = this.options;
+  private async tidy({ stores, signal }: KeeperOptions): Promise<void> {
     await rebuildStale(stores, signal);
     const now = Date.now();
     if (now - this.tidiedAt < HOUR_MS) return;

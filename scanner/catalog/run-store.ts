@@ -8,6 +8,9 @@ import type { Memos } from './memos.js';
 
 const MAX_LISTED = 100;
 const UPLOAD_LIFETIME_MS = 86_400_000;
+/** Any number that no other advisory lock uses. */
+const BEGIN_LOCK = 7_402_118_003;
+const BEGIN_DEADLINE_MS = 10_000;
 const UNDER_WAY = { state: { in: ['crawling', 'importing'] } };
 
 export interface StoredRun extends CatalogRun {
@@ -27,7 +30,8 @@ export class RunStore {
     private readonly memos: Memos,
   ) {}
 
-  async beginCrawl(trigger: 'manual' | 'schedule', request: CrawlRequest): Promise<CatalogRun> {
+  /** Undefined if a crawl is under way, though another replica began it at the same moment. */
+  beginCrawl(trigger: 'manual' | 'schedule', request: CrawlRequest): Promise<CatalogRun | undefined> {
     const crawl: CrawlReport = { sources: [], requests: 0, bytes: 0 };
     const data = {
       trigger,
@@ -35,7 +39,14 @@ export class RunStore {
       request: JSON.stringify(request),
       crawl: JSON.stringify(crawl),
     };
-    return shown(await this.prisma.catalogRun.create({ data }));
+    return this.prisma.$transaction(
+      async (transaction) => {
+        await transaction.$executeRaw`SELECT pg_advisory_xact_lock(${BEGIN_LOCK}::bigint)`;
+        if ((await transaction.catalogRun.count({ where: { state: 'crawling' } })) > 0) return undefined;
+        return shown(await transaction.catalogRun.create({ data }));
+      },
+      { maxWait: BEGIN_DEADLINE_MS, timeout: BEGIN_DEADLINE_MS },
+    );
   }
 
   async beginUpload(): Promise<CatalogRun> {
@@ -103,10 +114,6 @@ export class RunStore {
     const row = await this.prisma.catalogRun.findFirst({ where: UNDER_WAY, orderBy: { dueAt: 'asc' } });
     if (!row) return undefined;
     return { run: { ...shown(row), request: parsed<CrawlRequest>(row.request) }, dueAt: row.dueAt };
-  }
-
-  async isCrawling(): Promise<boolean> {
-    return (await this.prisma.catalogRun.count({ where: { state: 'crawling' } })) > 0;
   }
 
   async wasScheduledSince(time: Date): Promise<boolean> {

@@ -39,13 +39,15 @@ export async function searchEntries(pool: pg.Pool, query: CatalogQuery): Promise
   const bind = (value: unknown): string => `$${values.push(value)}`;
   const given = <Value>(value: Value | undefined, condition: (bound: string) => string): string[] =>
     value === undefined ? [] : [condition(bind(value))];
+  // LIKE is cheaper than strpos, which sets up a table for each row. Searchable text holds none of its wildcards.
+  const has = (column: string, text: string): string => `${column} COLLATE "C" LIKE ${bind(`%${text}%`)}`;
   const words = searchable(withoutCommonPrefix(query.q)).split(' ').filter(Boolean).slice(0, MAX_WORDS);
   if (words.length === 0 && query.q.trim() !== '') return NOTHING;
 
   const where = [
     'is_listed',
     query.status ? `status = ${bind(query.status)}` : `status <> 'deleted'`,
-    ...words.map((word) => `strpos(words, ${bind(rootOf(word))}) > 0`),
+    ...words.map((word) => has('words', rootOf(word))),
     ...given(query.source, (source) => `${source} = ANY(sources)`),
     ...given(query.band, (band) => `band = ${band}`),
     ...given(query.minSafety, (score) => `safety >= ${score}::float`),
@@ -53,11 +55,9 @@ export async function searchEntries(pool: pg.Pool, query: CatalogQuery): Promise
     ...given(query.startTest, (outcome) => `coalesce(start_test, 'untested') = ${outcome}`),
   ].join(' AND ');
 
-  const points = (word: string): string => {
-    const [whole, root] = [bind(` ${word} `), bind(rootOf(word))];
-    return `CASE WHEN strpos(name_words, ${whole}) > 0 THEN 3 WHEN strpos(name_words, ${root}) > 0 THEN 2
-      WHEN strpos(words, ${whole}) > 0 THEN 1 ELSE 0 END`;
-  };
+  const points = (word: string): string =>
+    `CASE WHEN ${has('name_words', ` ${word} `)} THEN 3 WHEN ${has('name_words', rootOf(word))} THEN 2
+      WHEN ${has('words', ` ${word} `)} THEN 1 ELSE 0 END`;
   // One number, since it sorts fast: the very name, then all but pointers, the words, being active, and Quality.
   const relevance = (): string =>
     `(name = ${bind(storable(query.q.trim()))})::int * 200000 + (safety IS NOT NULL)::int * 100000

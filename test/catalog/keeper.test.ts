@@ -275,7 +275,21 @@ describe('a crawl in the gateway', () => {
     });
   });
 
-  test('that is cut short is finished by another replica, within the same bounds', async () => {
+  test('begins once, however many ask at the same moment', async () => {
+    const { desk } = catalogWith({ sources: (await official([])).sources });
+    const ask = () => desk.crawl({ sources: ['official-registry'] });
+    await Promise.allSettled([ask(), ask(), ask(), ask()]);
+    expect(await desk.runs()).toHaveLength(1);
+  });
+
+  const dropLock = () =>
+    sql(`SELECT pg_terminate_backend(pid, 30000) FROM pg_locks WHERE locktype = 'advisory'
+         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`);
+
+  test.each([
+    ['stopped', ({ lifetime }) => lifetime.abort(new Error('stopped'))],
+    ['lock went', dropLock],
+  ])('that is cut short (%s) is finished by another replica, within the same bounds', async (cause, cut) => {
     const { source, sources } = await official(rows(300));
     const [first, second] = [catalogWith({ sources }), catalogWith({ sources })];
     const request = { sources: ['official-registry'], maxRecords: 250 };
@@ -286,8 +300,7 @@ describe('a crawl in the gateway', () => {
     await expect.poll(() => source.pages().length).toBe(2);
     await second.work();
     expect(source.pages()).toHaveLength(2);
-    first.lifetime.abort(new Error('stopped'));
-    await expect(working).rejects.toThrow('stopped');
+    await Promise.all([expect(working).rejects.toThrow(cause), cut(first)]);
     await second.work();
     expect(await second.desk.run(id)).toMatchObject({ state: 'done', import: { rows: 250, added: 250 } });
   });
