@@ -37,7 +37,7 @@ export function addListedOptions(command: Command): Command {
     .option('--server-json <file>', 'a server.json')
     .option('--option <number>', 'which of its packages and remotes to use', Number)
     .option('--set <name=value>', 'one of the settings that it asks for (repeatable)', collect)
-    .option('--offline', 'review its server.json alone, and contact nothing')
+    .option('--offline', 'review its server.json alone; only a missing version is looked up')
     .option('--despite-review', 'add it even if the review rejects it')
     .option('--dry-run', 'show its scores, its review and its entry, and add nothing')
     .option('-y, --yes', 'ask nothing');

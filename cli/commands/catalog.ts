@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { CatalogEntry, CatalogPage, CatalogRun, CatalogSourceStatus } from '../../core/model/catalog.js';
 import { type AdminApi, adminCommand, type AdminOptions, path, withApi } from '../admin-api.js';
 import { describeEntry, ENTRY_COLUMNS, RUN_COLUMNS } from '../catalog/formats.js';
@@ -17,8 +17,8 @@ export function addCatalogCommands(program: Command): void {
   withApi<Filters & { limit?: number }>(
     adminCommand(catalog, 'search [text...]', 'search names, descriptions, packages and tools')
       .option('--source <key>', 'only those that this source lists')
-      .option('--min-safety <score>', 'only those with at least this Safety score')
-      .option('--min-quality <score>', 'only those with at least this Quality score')
+      .option('--min-safety <score>', 'only those with at least this Safety score', checkScore)
+      .option('--min-quality <score>', 'only those with at least this Quality score', checkScore)
       .option('--start-test <outcome>', 'verified, needs-credentials, failed, unsupported or untested')
       .option('--status <status>', 'active, deprecated or deleted (default: the first two)')
       .option('--sort <order>', 'relevance (the default), quality, safety or name')
@@ -80,6 +80,11 @@ export function addCatalogCommands(program: Command): void {
   });
 }
 
+function checkScore(text: string): string {
+  if (/^\d+(\.\d+)?$/.test(text) && Number(text) <= 100) return text;
+  throw new InvalidArgumentError('Give a number from 0 to 100.');
+}
+
 async function search(
   api: AdminApi,
   words: string[],
@@ -90,11 +95,14 @@ async function search(
     ...filters,
     q: words.join(' '),
   });
+  const isEmpty = total === 0 && (await api.get<CatalogPage>('/catalog/entries', { limit: 1 })).total === 0;
   await printList(
     entries,
     json,
     ENTRY_COLUMNS,
-    'Nothing matches. Fill the catalog with: gatehouse catalog sync',
+    isEmpty
+      ? 'The catalog is empty. Fill it with: gatehouse catalog sync'
+      : 'Nothing matches. Try fewer words or filters, or crawl more with: gatehouse catalog sync',
   );
   if (total > entries.length) note(`\nThese are ${entries.length} of ${total}. Add words, or raise --limit.`);
   if (!json && entries.some(({ safety, enriched }) => safety !== null && !enriched))

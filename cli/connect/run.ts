@@ -12,6 +12,7 @@ import type { IssuedToken } from '../../core/model/api.js';
 import type { ConnectSnippets } from '../../core/model/client-configs.js';
 import { InputError, OperatorError } from '../../core/model/errors.js';
 import type { TokenRecord } from '../../core/model/identity.js';
+import { quoted } from '../../core/text/printable.js';
 import { AdminApi, type AdminOptions, path } from '../admin-api.js';
 import { FIRST_USER } from '../first-user.js';
 import { localMcpUrl, mcpUrlOf } from '../mcp-url.js';
@@ -47,6 +48,7 @@ export async function runConnect(clientName: string, options: ConnectOptions): P
 
   const gateway = await gatewayAtHand(options);
   const url = endpointOf(await addressOf(options, gateway), options);
+  if (gateway && options.url === undefined) await checkTarget(gateway, options);
   const token = options.oauth
     ? undefined
     : await tokenFor(url, settings.entry(options.name), options, gateway);
@@ -101,6 +103,16 @@ async function addressOf({ url, data }: ConnectOptions, gateway: AdminApi | unde
   const local = await localMcpUrl(data);
   note(`This is for the gateway at ${local.origin}. Name another with --url.`);
   return local;
+}
+
+/** A client would show a mistyped name only as a failed connection. It may be still to come, so this is no error. */
+async function checkTarget(gateway: AdminApi, { toolset, server }: ConnectOptions): Promise<void> {
+  const [kind, name] = toolset === undefined ? ['server', server] : ['toolset', toolset];
+  if (name === undefined) return;
+  // Only admins and auditors may ask, and a snippet does not depend on the answer.
+  const known = await gateway.get<{ name: string }[]>(`/${kind}s`).catch(() => undefined);
+  if (known?.every((each) => each.name !== name))
+    note(`Warning: There is no ${kind} named ${quoted(name)} yet. See: gatehouse ${kind} list`);
 }
 
 function endpointOf(address: URL, { toolset, server, compact }: ConnectOptions): URL {

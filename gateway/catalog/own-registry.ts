@@ -10,7 +10,9 @@ import { type Installed, Scope } from '../calls/scope.js';
 import type { Principal } from '../identity/principal.js';
 import { authenticate, type AuthenticationOptions } from '../mcp/authenticate.js';
 import type { ManagedServer } from '../servers/managed-server.js';
+import { Sightings } from './sightings.js';
 
+const OFFICIAL = 'io.modelcontextprotocol.registry/official';
 const NAMESPACE = 'local.gatehouse';
 /** A server.json must have a version, and only an installed package has one of its own. */
 const NO_VERSION = '0.0.0';
@@ -22,26 +24,35 @@ export interface OwnRegistryOptions extends AuthenticationOptions, Installed {
 
 interface Row {
   readonly server: { readonly name: string; readonly version: string; readonly [member: string]: unknown };
-  readonly _meta: object;
+  readonly _meta: { readonly [OFFICIAL]: { status: 'active'; isLatest: true; updatedAt: Date } };
 }
 
-/** `updated_since` is let through and has no effect: a change of policy changes this list, and no server. */
 const querySchema = z.object({
   limit: z.coerce.number().int().min(1).max(100).default(30),
   cursor: z.string().default(''),
   search: z.string().toLowerCase().default(''),
   version: z.string().default('latest'),
+  updated_since: z.iso
+    .datetime({ offset: true, error: 'expected a time such as 2026-01-31T12:00:00Z' })
+    .optional(),
 });
 
 /** The servers that a caller may use, in the official registry's API, so that an editor can list them. */
 export async function ownRegistryRoutes(app: FastifyInstance, options: OwnRegistryOptions): Promise<void> {
   const { registry, publicUrl } = options;
+  const sightings = new Sightings();
   const hasVersion = ({ server }: Row, version: string): boolean =>
     version === 'latest' || server.version === version;
   const rowsFor = async (principal: Principal): Promise<Row[]> => {
     const servers = registry.all();
     const usable = await Promise.all(servers.map((server) => mayUse(principal, server, options)));
-    return servers.filter((_, index) => usable[index]).map((server) => rowOf(server, publicUrl()));
+    const shown = servers
+      .filter((_, index) => usable[index])
+      .map((server) => serverJsonOf(server, publicUrl()));
+    return sightings.date(principal.tokenId, shown, new Date()).map(({ row, since }) => ({
+      server: row,
+      _meta: { [OFFICIAL]: { status: 'active', isLatest: true, updatedAt: since } },
+    }));
   };
   const serve = (path: string, answer: (rows: Row[], request: FastifyRequest) => object): void => {
     app.get(`/v0.1/servers${path}`, async (request, reply) => {
@@ -64,9 +75,14 @@ export async function ownRegistryRoutes(app: FastifyInstance, options: OwnRegist
   };
 
   serve('', (rows, request) => {
-    const { limit, cursor, search, version } = parseInput(querySchema, request.query);
+    const { limit, cursor, search, version, updated_since: since } = parseInput(querySchema, request.query);
+    const isNew = ({ _meta }: Row): boolean => !since || _meta[OFFICIAL].updatedAt >= new Date(since);
     const rest = rows.filter(
-      (row) => row.server.name > cursor && row.server.name.includes(search) && hasVersion(row, version),
+      (row) =>
+        row.server.name > cursor &&
+        row.server.name.includes(search) &&
+        hasVersion(row, version) &&
+        isNew(row),
     );
     const servers = rest.slice(0, limit);
     const nextCursor = rest.length > limit ? servers.at(-1)?.server.name : undefined;
@@ -103,19 +119,16 @@ async function mayUse(
 }
 
 /** It leads to the gateway, and tells nothing of where the server runs or what it is given. */
-function rowOf({ name, spec, provisioner }: ManagedServer, publicUrl: string): Row {
+function serverJsonOf({ name, spec, provisioner }: ManagedServer, publicUrl: string): Row['server'] {
   const token = { description: 'An mcp token for this gateway', isSecret: true, isRequired: true };
   const headers = [{ name: 'Authorization', value: 'Bearer {token}', variables: { token } }];
   const version = (spec.npm ?? spec.pypi) === undefined ? undefined : provisioner.installation?.version;
   return {
-    server: {
-      $schema: schemaUrl(NEWEST_SCHEMA_DATE),
-      name: `${NAMESPACE}/${name}`,
-      title: name,
-      description: `The server "${name}", through Gatehouse`,
-      version: version ?? NO_VERSION,
-      remotes: [{ type: 'streamable-http', url: `${publicUrl}/servers/${name}/mcp`, headers }],
-    },
-    _meta: { 'io.modelcontextprotocol.registry/official': { status: 'active', isLatest: true } },
+    $schema: schemaUrl(NEWEST_SCHEMA_DATE),
+    name: `${NAMESPACE}/${name}`,
+    title: name,
+    description: `The server "${name}", through Gatehouse`,
+    version: version ?? NO_VERSION,
+    remotes: [{ type: 'streamable-http', url: `${publicUrl}/servers/${name}/mcp`, headers }],
   };
 }

@@ -2,11 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readServerJson } from '../../core/server-json/read.js';
+import { OAuthClient, signedIn, changeUser } from '../sign-in/support.js';
 import { npmPackage, PROVIDED, row, seedCatalog, startSource } from '../support/catalog.js';
 import { dumpTables } from '../support/database.js';
 import { factSources } from '../support/fact-sources.js';
 import { Fixture } from '../support/fixture.js';
-import { ROOT, startGateway } from '../support/gateway.js';
+import { ROOT, startGateway, until } from '../support/gateway.js';
 import { namespacesAvailable } from '../support/namespaces.js';
 import { npmRegistry } from '../support/npm-registry.js';
 
@@ -77,6 +78,28 @@ describe('/v0.1/servers', () => {
     expect([hidden.status, hidden]).toEqual([404, absent]);
   });
 
+  test('takes an OAuth token for /mcp, and none for a single server', async () => {
+    const [jar, client] = [await signedIn(gateway, 'editor'), await OAuthClient.register(gateway)];
+    expect(await namesFor((await client.signIn(jar)).access_token)).toEqual(['payroll', 'wiki']);
+    const narrow = await client.signIn(jar, { resource: `${gateway.url}/servers/wiki/mcp` });
+    expect((await get('', narrow.access_token)).status).toBe(401);
+  });
+
+  test('updated_since gives what is new to the caller, by a change of their groups too', async () => {
+    const token = await gateway.token('hired', { groups: ['contractors'] });
+    expect(await namesFor(token, '?updated_since=2020-01-01T00:00:00Z')).toEqual(['wiki']);
+    const time = Date.now() + 1;
+    await until('the clock', () => Date.now() > time);
+    const since = `?updated_since=${new Date(time).toISOString()}`;
+    expect(await namesFor(token, since)).toEqual([]);
+    await changeUser(gateway, 'hired', { groups: [] });
+    expect(await namesFor(token, since)).toEqual(['payroll']);
+    expect(await get('?updated_since=yesterday', token)).toMatchObject({
+      status: 400,
+      body: { error: expect.stringContaining('updated_since') },
+    });
+  });
+
   test('pages and searches, and gives sound entries that lead to the gateway and tell nothing else', async () => {
     const token = await gateway.token('dev');
     const { body } = await get('?limit=1', token);
@@ -93,6 +116,8 @@ describe('/v0.1/servers', () => {
 });
 
 test('an admin crawls, imports and searches, and both changes are on record', async () => {
+  const search = (...args) => gateway.cli(['catalog', 'search', ...args]);
+  expect((await search('notes')).stderr).toContain('The catalog is empty');
   const synced = await gateway.cli(['catalog', 'sync', '--source', 'official-registry']);
   expect(synced).toMatchObject({ code: 0, stdout: expect.stringContaining('1 added') });
   const file = join(gateway.folder, 'saved.json');
@@ -106,7 +131,12 @@ test('an admin crawls, imports and searches, and both changes are on record', as
     stderr: expect.stringContaining('Skipped row 2'),
   });
 
-  const { stdout } = await gateway.cli(['catalog', 'search', 'notes']);
+  expect((await search('absent')).stderr).toContain('Try fewer words');
+  expect(await search('--min-safety', 'high')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/--min-safety.*0 to 100/),
+  });
+  const { stdout } = await search('notes', '--min-safety', '80');
   expect(stdout).toMatch(
     /SAFETY +QUALITY +START TEST.*\nio\.github\.acme\/notes +1\.0\.0 +npm +100 safe\* +\d+ +untested/,
   );

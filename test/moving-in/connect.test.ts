@@ -53,7 +53,8 @@ test('--write adds a working entry, keeps the rest, a link and a backup, and is 
 
 test("Claude Desktop's new file is private, and its entry reaches a toolset through the bridge", async () => {
   await gateway.api('POST', '/toolsets', { name: 'few', entry: { tools: ['lab__echo'] } });
-  await run('claude-desktop', '--write', '--toolset', 'few', '--user', 'dev');
+  const { stderr } = await run('claude-desktop', '--write', '--toolset', 'few', '--user', 'dev');
+  expect(stderr).not.toContain('Warning');
   const file = join(home, '.config/Claude/claude_desktop_config.json');
   expect((await stat(file)).mode & 0o777).toBe(0o600);
   const client = await connect(JSON.parse(await readFile(file, 'utf8')).mcpServers.gatehouse);
@@ -77,6 +78,7 @@ test('a wrong name or a broken file is explained, and nothing is touched', async
     code: 2,
     stderr: expect.stringContaining('Did you mean "cursor"?'),
   });
+  expect((await run('zed', '--toolset', 'fwe')).stderr).toContain('no toolset named "fwe"');
   const file = join(home, 'broken.json');
   await writeFile(file, '{"servers": {');
   expect(await run('vscode', '--write', '--file', file)).toMatchObject({
