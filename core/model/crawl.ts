@@ -72,10 +72,10 @@ const positionSchema = z.object({
   /** The last row that was taken from the page at `cursor`, where a bound cut it short. */
   after: z.string().optional(),
   /** When the pass under way began, and when the last whole one did. */
-  passStartedAt: z.iso.datetime().optional(),
-  updatedSince: z.iso.datetime().optional(),
+  passStartedAt: z.iso.datetime({ offset: true }).optional(),
+  updatedSince: z.iso.datetime({ offset: true }).optional(),
   /** The end of a pause that the source asked for. */
-  notBefore: z.iso.datetime().optional(),
+  notBefore: z.iso.datetime({ offset: true }).optional(),
 });
 export type Position = z.output<typeof positionSchema>;
 

@@ -82,6 +82,18 @@ test('a file that is no artifact is left alone, and one past 90 days has expired
   await expect(namesIn(out)).rejects.toThrow('expired');
 });
 
+test("an artifact's times may have any offset", async () => {
+  const { out } = await setUp(0);
+  const time = new Date().toISOString().replace('Z', '+05:30');
+  const next = { url: 'https://registry.example.com/v0.1/servers', updatedSince: time };
+  const lines = [
+    { artifact: 'gatehouse-crawl', version: 1, createdAt: time },
+    { source: 'internal', format: 'registry', origin: next.url, observedAt: time, rows: rows(1), next },
+  ];
+  await writeFile(out, lines.map((line) => JSON.stringify(line)).join('\n'));
+  expect(await namesIn(out)).toHaveLength(1);
+});
+
 test.each([
   ['UTF-8 with a mark', (text) => Buffer.from(`\uFEFF${text}`)],
   ['UTF-16', (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`, 'utf16le')],
