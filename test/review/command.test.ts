@@ -1,6 +1,8 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readEntries } from '../../cli/review/files.js';
+import { InputError } from '../../core/model/errors.js';
 import { serversIn } from '../../scanner/review/lists.js';
 import { gatehouse, gatewayForTest, withTestDefaults } from '../support/gateway.js';
 import { IMAGE, worldWith } from './world.js';
@@ -107,15 +109,16 @@ test("an array, a registry's page and ToolHive's older bundle are lists too", as
   ]);
 });
 
-test.each([
-  [
-    '{"name": "acme/notes",}',
-    'Cannot review server.json: it is not valid JSON at line 1, column 23: remove the comma',
-  ],
-  ['{"mcpServers": {}}', 'Cannot review server.json: this is not a server.json: it has no name.'],
-])('%s exits with 2, and names the cause', async (text, message) => {
-  const ran = await review(['server.json', '--offline'], { 'server.json': text });
+test('an unreadable file exits with 2, and names the cause', async () => {
+  const ran = await review(['server.json', '--offline'], { 'server.json': '{"name": "acme/notes",}' });
+  const message = 'Cannot review server.json: it is not valid JSON at line 1, column 23: remove the comma';
   expect(ran).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(message) });
+
+  const file = join(process.env.TEST_SCRATCH, 'review-client-config.json');
+  await writeFile(file, '{"mcpServers": {}}');
+  await expect(readEntries(file)).rejects.toEqual(
+    new InputError(`Cannot review ${file}: this is not a server.json: it has no name.`),
+  );
 });
 
 test('an admin gets a review through the API', async () => {

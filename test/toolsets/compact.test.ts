@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { compactTools } from '../../gateway/toolsets/compact/definitions.js';
 import { estimateTokens } from '../../scanner/lint/tokens.js';
 import { ACCEPT, DECLINE, textOf } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
-import { ALLOW_ALL, gatewayForTest, ROOT, startGateway } from '../support/gateway.js';
+import { ALLOW_ALL, ROOT, startGateway, withTestDefaults } from '../support/gateway.js';
 import { openSession } from '../support/wire.js';
 
 const COMPACT = '/mcp?mode=compact';
@@ -251,8 +252,10 @@ test('the official filesystem server can be used with nothing but what search sa
   const folder = process.env.TEST_SCRATCH;
   const args = [join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js'), folder];
   const servers = { files: { command: process.execPath, args, sandbox: 'none' } };
-  const real = await gatewayForTest({ config: { servers, policy: ALLOW_ALL } });
-  const client = await real.connect('dev', { kind: 'modern', path: COMPACT });
+  await writeFile(gateway.configFile, JSON.stringify(withTestDefaults({ servers, policy: ALLOW_ALL })));
+  gateway.run.child.kill('SIGHUP');
+  await expect.poll(() => gateway.api('GET', '/servers')).toMatchObject([{ name: 'files', state: 'ready' }]);
+  const client = await gateway.connect('dev', { kind: 'modern', path: COMPACT });
   const pick = async (query, name) =>
     (await search(client, { query })).tools.find((each) => each.name === name);
   const write = await pick('save some text to disk', 'files__write_file');
