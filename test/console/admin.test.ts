@@ -7,6 +7,9 @@ import { textOf as resultText } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
 import { ROOT, until } from '../support/gateway.js';
 import { namespacesAvailable } from '../support/namespaces.js';
+import { startProvider } from '../support/oidc-provider.js';
+import { personAt } from '../upstream/person.js';
+import { startProtectedServer } from '../upstream/protected-server.js';
 import { expectSound, noChromium, sharedConsole } from './visits.js';
 
 const FIXTURES = join(ROOT, 'test/fixtures');
@@ -118,7 +121,11 @@ describe.skipIf(noChromium)("an admin's work in the console", () => {
     await click(page, 'See its server', 'link');
     await click(page, 'History', 'tab');
     await expect.poll(sectionText(page, 'History')).toMatch(/accepted.*enabled/i);
-    for (const [action, notice] of [['Rescan', 'The scan has begun'], ['Disable', 'No client can reach it now'], ['Remove', 'notes was removed']]) {
+    for (const [action, notice] of [
+      ['Rescan', 'The scan has begun'],
+      ['Disable', 'No client can reach it now'],
+      ['Remove', 'notes was removed'],
+    ]) {
       await click(page, 'Actions');
       await click(page, action, 'menuitem');
       await click(page.getByRole('dialog'), action);
@@ -257,6 +264,26 @@ describe.skipIf(noChromium)("an admin's work in the console", () => {
     await click(page, 'Review pasted', 'link');
     await expect.poll(sectionText(page, 'Tools')).toContain('get_weather');
     expect(await gateway.api('GET', '/servers')).toMatchObject([{ name: 'pasted', state: 'disabled' }]);
+  });
+
+  test('a server that wants an account shows its tools for review once one is connected', async () => {
+    const provider = await startProvider();
+    const guarded = await startProtectedServer(provider);
+    const entry = { url: guarded.url, oauth: { issuer: provider.issuer, mode: 'shared' } };
+    await gateway.api('POST', '/servers', { name: 'team', entry, enabled: false });
+    onTestFinished(() =>
+      Promise.all([gateway.api('DELETE', '/servers/team'), guarded.close(), provider.close()]),
+    );
+    const page = await site.visit('/servers/team/review');
+    await expect
+      .poll(sectionText(page, 'Accounts'))
+      .toMatch(/Connect the account .* No account is connected/);
+    await (await personAt(gateway, provider, 'owner', ['admin'])).connect('team');
+    await expect.poll(mainText(page)).toMatch(/owner Connected just now.* whoami/);
+    await expectSound(page, 'server-accounts');
+    await click(page, 'Disconnect owner');
+    await click(page, 'Disconnect');
+    await expect.poll(sectionText(page, 'Accounts')).toContain('No account is connected');
   });
 
   test('an admin watches a crawl, finds a server in the catalog and adds it', async () => {
