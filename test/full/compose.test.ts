@@ -251,6 +251,7 @@ describe.skipIf(!canRunStack)('Compose', () => {
       onTestFinished(() => stack.compose('down'));
       await stack.up();
       await whenSettled(stack, 'visitor');
+      await expect.poll(async () => (await fetch(`${stack.url}/readyz`)).status).toBe(200);
       const { token } = await stack.json('token', 'create', 'dev');
       let calls = 0;
       async function callInOneSession() {
