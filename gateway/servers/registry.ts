@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
@@ -113,10 +114,11 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; re
     await checkApiEntry(spec, this.context.sandboxes);
     return this.oneAtATime(async () => {
       if (this.servers.has(name)) throw new ConflictError(`There is already a server named "${name}".`);
+      const id = randomUUID();
       const after = { name, enabled, ...entryOnRecord(spec) };
       const stored = await this.context.audit.change(
-        { action: 'server.add', actor, before: undefined, after },
-        () => this.context.store.add(name, spec, enabled),
+        { action: 'server.add', actor, server: { id, name }, before: undefined, after },
+        () => this.context.store.add({ id, name, spec }, enabled),
       );
       const server = this.register(new ManagedServer(stored, this.context));
       server.start();

@@ -56,11 +56,11 @@ export class ServerStore {
    * A name that the config file once used is free again, but its id and all that binds to it are not inherited.
    * Its egress list is stored as grants, which can be changed later.
    */
-  async add(name: string, spec: ServerSpec, enabled: boolean): Promise<StoredServer> {
+  async add({ id, name, spec }: ServerDefinition, enabled: boolean): Promise<StoredServer> {
     const [, row] = await this.prisma.$transaction([
       this.prisma.server.deleteMany({ where: { name, active: false } }),
       this.prisma.server.create({
-        data: { name, managedBy: 'api', enabled, ...columnsOf(spec) },
+        data: { id, name, managedBy: 'api', enabled, ...columnsOf(spec) },
       }),
     ]);
     return restoreOwn(row);
