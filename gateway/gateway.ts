@@ -69,7 +69,9 @@ export class Gateway {
   /** Takes the config file anew. False if nothing that it declares has changed. */
   async redeclare(next: Declarations): Promise<boolean> {
     if (declareTheSame(this.declared, next)) return false;
-    await this.inTurnWithReplicas(() => redeclare(this.parts, this.declared.config, next));
+    await this.inTurnWithReplicas(() =>
+      redeclare(this.parts, this.options.sandboxes, this.declared.config, next),
+    );
     this.declared = next;
     return true;
   }

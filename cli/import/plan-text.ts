@@ -22,14 +22,14 @@ export function mountAdvice({ skipped }: ImportPlan): string | undefined {
   const folders = new Set(waiting.flatMap(({ mountRoots = [] }) => mountRoots));
   return [
     `To import ${waiting.map(({ name }) => name).join(', ')} as well:`,
-    "1. Add this to the gateway's config file, or save it as gatehouse.yaml if it has none:",
+    "1. Add this to the gateway's config file, which it reloads by itself:",
     '',
     'sandbox:',
     '  mountRoots:',
     ...[...folders].map((folder) => `    - ${JSON.stringify(folder)}`),
     '',
-    '2. Restart the gateway with that file: gatehouse serve --config gatehouse.yaml',
-    '3. Run this import again.',
+    '   If it has none, save this as gatehouse.yaml and restart it with: gatehouse serve --config gatehouse.yaml',
+    '2. Run this import again.',
   ]
     .map(printable)
     .join('\n');

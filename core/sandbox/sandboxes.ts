@@ -27,6 +27,8 @@ const CLOSE_MS = 20_000;
 
 /** The sandbox layer as the rest of the gateway sees it. */
 export class Sandboxes {
+  /** Follows the config file. */
+  mountRoots: readonly string[];
   readonly #options: SandboxOptions;
   readonly #drivers: DriverChoice;
   readonly #store: InstallStore;
@@ -39,6 +41,7 @@ export class Sandboxes {
   constructor(options: SandboxOptions) {
     const stateDir = join(options.dataDir, 'sandbox');
     this.#options = options;
+    this.mountRoots = options.settings.mountRoots;
     this.#drivers = new DriverChoice(options, stateDir, this.#closing.signal);
     this.#store = new InstallStore(join(stateDir, 'installs'));
     this.#provisioner = new Provisioner(options, this.#drivers, this.#store);
@@ -150,7 +153,7 @@ export class Sandboxes {
   }
 
   async #checkedMounts(spec: ServerSpec, managedBy: 'config' | 'api' | undefined): Promise<Mount[]> {
-    const { dataDir, scratchDir, readOnlyPaths, hostEnv, settings } = this.#options;
+    const { dataDir, scratchDir, readOnlyPaths, hostEnv } = this.#options;
     if (managedBy === 'api' && spec.sandbox === 'none')
       throw new InputError('"sandbox: none" is accepted only from the config file.');
     return resolveMounts(spec.mounts, {
@@ -158,7 +161,7 @@ export class Sandboxes {
       scratchDir,
       engineSockets: engineSockets(hostEnv),
       readOnlyPaths: [...readOnlyPaths, process.execPath],
-      ...(managedBy === 'api' && { roots: settings.mountRoots }),
+      ...(managedBy === 'api' && { roots: this.mountRoots }),
     });
   }
 

@@ -27,17 +27,37 @@ const whoami = async (client, tool) => JSON.parse(textOf(await client.call(tool)
 /** Saves as editors do, and waits for the gateway to say `expected`. */
 async function save(content, expected) {
   const seen = gateway.run.stderr.length;
-  await writeFile(`${gateway.configFile}.next`, typeof content === 'string' ? content : stringify(withTestDefaults(content)));
+  await writeFile(
+    `${gateway.configFile}.next`,
+    typeof content === 'string' ? content : stringify(withTestDefaults(content)),
+  );
   await rename(`${gateway.configFile}.next`, gateway.configFile);
   await expect.poll(() => gateway.run.stderr.slice(seen)).toContain(expected);
 }
 
 test('a changed config file reloads without dropping a session, or a process whose entry is the same', async () => {
-  const [all, one] = [await gateway.connect('dev'), await gateway.connect('dev', { path: '/servers/changed/mcp' })];
+  const [all, one] = [
+    await gateway.connect('dev'),
+    await gateway.connect('dev', { path: '/servers/changed/mcp' }),
+  ];
   const before = [await whoami(all, 'kept__whoami'), await whoami(one, 'whoami')];
-  const servers = { kept: CONFIG.servers.kept, changed: fixtures.changed.entry({ env: { NEW: '1' } }), added: fixtures.added.entry() };
+  const servers = {
+    kept: CONFIG.servers.kept,
+    changed: fixtures.changed.entry({ env: { NEW: '1' } }),
+    added: fixtures.added.entry(),
+  };
   const policy = { rules: [...ALLOW_ALL.rules, { id: 'no-echo', effect: 'deny', tools: ['echo'] }] };
-  await save({ ...CONFIG, servers, policy, toolsets: { few: { servers: ['kept'] } }, allowedOrigins: ['https://app.example.com'] }, 'allowedOrigins takes effect at the next start');
+  await save(
+    {
+      ...CONFIG,
+      servers,
+      policy,
+      toolsets: { few: { servers: ['kept'] } },
+      sandbox: { mountRoots: ['/srv/reloaded'] },
+      allowedOrigins: ['https://app.example.com'],
+    },
+    'allowedOrigins takes effect at the next start',
+  );
   await gateway.settled();
 
   expect(await whoami(all, 'kept__whoami')).toMatchObject({ pid: before[0].pid, calls: 2 });
@@ -45,7 +65,13 @@ test('a changed config file reloads without dropping a session, or a process who
   expect(textOf(await all.call('added__echo'))).toContain('no-echo');
   expect((await all.listTools()).tools.filter(({ name }) => name.startsWith('dropped'))).toEqual([]);
   expect(all.notifications.map(({ method }) => method)).toContain('notifications/tools/list_changed');
-  expect((await whoami(await gateway.connect('dev', { path: '/toolsets/few/mcp' }), 'kept__whoami')).calls).toBe(3);
+  expect(
+    (await whoami(await gateway.connect('dev', { path: '/toolsets/few/mcp' }), 'kept__whoami')).calls,
+  ).toBe(3);
+  const mounting = { command: 'node', mounts: [{ from: '/usr/share', to: '/share' }] };
+  await expect(gateway.api('POST', '/servers', { name: 'mounts', entry: mounting })).rejects.toThrow(
+    'lists /srv/reloaded',
+  );
   const [{ details }] = (await gateway.api('GET', '/audit/events?action=config.reload')).events;
   expect([details.before, details.after].map((side) => Object.keys(side.servers).sort())).toEqual([
     ['changed', 'dropped', 'kept'],
@@ -63,7 +89,9 @@ test('a bad config file leaves the old one in force, whole, and says why', async
 
   await writeFile(gateway.configFile, stringify(withTestDefaults(CONFIG)));
   process.kill(gateway.pid, 'SIGHUP');
-  await expect.poll(async () => (await gateway.api('GET', '/servers')).map(({ name }) => name)).toContain('dropped');
+  await expect
+    .poll(async () => (await gateway.api('GET', '/servers')).map(({ name }) => name))
+    .toContain('dropped');
   await gateway.settled();
 });
 
@@ -71,19 +99,33 @@ test('a bad config file leaves the old one in force, whole, and says why', async
 function announce({ url, token, headers }, bytes) {
   const upload = request(url, {
     method: 'POST',
-    headers: { ...headers, authorization: `Bearer ${token}`, 'content-type': 'application/json', 'content-length': bytes },
+    headers: {
+      ...headers,
+      authorization: `Bearer ${token}`,
+      'content-type': 'application/json',
+      'content-length': bytes,
+    },
   });
   upload.on('error', () => {}).write(' ');
-  return { upload, status: new Promise((resolve) => upload.once('response', (answer) => resolve(answer.resume().statusCode))) };
+  return {
+    upload,
+    status: new Promise((resolve) =>
+      upload.once('response', (answer) => resolve(answer.resume().statusCode)),
+    ),
+  };
 }
 
 test("one user's flood gets quick refusals, on record up to a point, and another user is served", async () => {
   const [flooder, other] = [await openSession(gateway, 'flooder'), await openSession(gateway, 'other')];
   const stop = new AbortController();
-  const hanging = Array.from({ length: 5 }, () => flooder.request('tools/call', { name: 'kept__hang' }, stop.signal).catch(() => {}));
+  const hanging = Array.from({ length: 5 }, () =>
+    flooder.request('tools/call', { name: 'kept__hang' }, stop.signal).catch(() => {}),
+  );
   await expect.poll(() => fixtures.kept.callsTo('hang')).toHaveLength(5);
   expect(textOf((await flooder.call('kept__echo')).result)).toContain('You already have 5 calls under way');
-  expect(await gateway.calls({ actor: 'flooder', decision: 'denied' })).toMatchObject([{ reason: 'overloaded' }]);
+  expect(await gateway.calls({ actor: 'flooder', decision: 'denied' })).toMatchObject([
+    { reason: 'overloaded' },
+  ]);
 
   const waiting = Array.from({ length: 201 }, () => announce(flooder, 100));
   expect(await Promise.race(waiting.map(({ status }) => status))).toBe(429);
@@ -91,7 +133,10 @@ test("one user's flood gets quick refusals, on record up to a point, and another
   for (const { upload } of waiting) upload.destroy();
   stop.abort();
   await Promise.all(hanging);
-  await fetch(flooder.url, { method: 'DELETE', headers: { ...flooder.headers, authorization: `Bearer ${flooder.token}` } });
+  await fetch(flooder.url, {
+    method: 'DELETE',
+    headers: { ...flooder.headers, authorization: `Bearer ${flooder.token}` },
+  });
 });
 
 test('the bodies that are held have a cap for each user and one for all, and an abandoned one frees its room', async () => {
@@ -102,7 +147,9 @@ test('the bodies that are held have a cap for each user and one for all, and an 
   expect(await crowded.status).toBe(503);
   expect((await second.call('kept__echo')).status).toBe(200);
   for (const { upload } of [a, b, crowded]) upload.destroy();
-  await expect.poll(async () => (await first.call('kept__whoami', { text: 'x'.repeat(25 << 20) })).status).toBe(200);
+  await expect
+    .poll(async () => (await first.call('kept__whoami', { text: 'x'.repeat(25 << 20) })).status)
+    .toBe(200);
 });
 
 test('SIGTERM refuses new calls, finishes running ones, seals and exits; a session then goes on with the next run', async () => {
