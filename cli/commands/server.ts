@@ -68,13 +68,16 @@ export function addServerCommands(program: Command): void {
     },
   );
 
-  withApi(
-    adminCommand(server, 'restart <name>', "end a server's processes and list its tools again"),
-    async (api, [name = ''], options) => {
-      await api.send('POST', path`/servers/${name}/restart`);
+  for (const [verb, summary] of [
+    ['restart', "end a server's processes and list its tools again"],
+    ['enable', 'let clients reach a server that is set up but not enabled'],
+    ['disable', 'shut clients out of a server, and keep its install and settings'],
+  ] as const) {
+    withApi(adminCommand(server, `${verb} <name>`, summary), async (api, [name = ''], options) => {
+      await api.send('POST', path`/servers/${name}/${verb}`);
       await reportSetUp(api, name, options);
-    },
-  );
+    });
+  }
 
   withApi(
     adminCommand(server, 'upgrade <name>', 'install the newest version that its entry allows'),
@@ -133,7 +136,7 @@ async function reportSetUp(api: AdminApi, name: string, { json }: AdminOptions):
   for (let shown: string | null = null; Date.now() < deadline; await sleep(POLL_MS)) {
     const status = await api.get<ServerStatus>(path`/servers/${name}`);
     if (status.progress !== null && status.progress !== shown) note(`${name}: ${(shown = status.progress)}`);
-    if (status.state === 'ready' || status.state === 'unconnected')
+    if (['ready', 'unconnected', 'disabled'].includes(status.state))
       return json ? printJson(status) : print(describeServer(status));
     if (status.state === 'failed') {
       throw new OperatorError(

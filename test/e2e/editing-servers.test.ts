@@ -44,7 +44,8 @@ test('a server that is not enabled is listed and linted, but no client reaches i
   await expect(gateway.connect('dev', { path: '/servers/draft/mcp' })).rejects.toThrow('no server named');
   expect(fixture.callsTo('echo')).toEqual([]);
 
-  await gateway.api('POST', '/servers/draft/enable');
+  expect((await gateway.cli(['server', 'restart', 'draft'])).stdout).toContain('disabled');
+  expect((await gateway.cli(['server', 'enable', 'draft'])).stdout).toContain('ready');
   expect(textOf(await client.call('draft__echo', { n: 1 }))).toBe('{"n":1}');
   expect(await changesTo('draft', 'server.enable')).toMatchObject([
     { before: { enabled: false }, after: { enabled: true } },
