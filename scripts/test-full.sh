@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The long checks: every round of the fault tests, installs from a package and from git, the image and the Compose
-# stacks, and the suite on Node 24.
+# The long checks: every round of the fault tests, every page of the console in both themes, installs from a package
+# and from git, the image and the Compose stacks, the suite on Node 24, and the soak.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source .ci/prepare
@@ -15,6 +15,13 @@ fi
 npm install --prefix "$work/node-24" --no-audit --loglevel=error node@24
 export TEST_NODE_24="$work/node-24/node_modules/node/bin/node"
 
-TEST_FULL=1 npm test -- test/full test/audit
+status=0
+TEST_FULL=1 npm test -- test/full test/console test/audit/crashes test/operations/faults || status=1
 
-PATH="$(dirname "$TEST_NODE_24"):$PATH" npm test
+# The soak judges memory and handles, not time, so it can share the machine.
+npm run bench soak >"$work/soak.log" 2>&1 &
+soak=$!
+PATH="$(dirname "$TEST_NODE_24"):$PATH" npm test || status=1
+wait "$soak" || status=1
+cat "$work/soak.log"
+exit "$status"

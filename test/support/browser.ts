@@ -4,7 +4,14 @@ import axe from 'axe-core';
 import { chromium, type Browser, type BrowserContextOptions, type Locator, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
 
-const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome-stable', 'google-chrome'];
+/** The first is the same engine without a window's furniture, which costs more to draw than the console does. */
+const PROGRAMS = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome-stable',
+  'google-chrome',
+];
 
 /** The browser makes no request of its own, and no name resolves, so a test reaches nothing but loopback. */
 const OFFLINE_FLAGS = [
@@ -25,7 +32,7 @@ export function findChromium(env: NodeJS.ProcessEnv): string | undefined {
 }
 
 export function launchChromium(executablePath: string | undefined): Promise<Browser> {
-  return chromium.launch({ executablePath, args: OFFLINE_FLAGS });
+  return chromium.launch({ executablePath, args: [...OFFLINE_FLAGS, '--disable-gpu'] });
 }
 
 export interface WatchedPage {
@@ -92,10 +99,10 @@ const SERIOUS_VIOLATIONS = `(async () => {
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => [id, html, failureSummary].join(' ')));
 })()`;
 
-/** What axe finds serious or critical on the page as it stands, in the light theme and in the dark. */
+/** What axe finds serious or critical on the page as it stands, in the light theme and, in a full run, the dark. */
 export async function expectAccessible(page: Page): Promise<void> {
   if (!(await page.evaluate('"axe" in window'))) await page.evaluate(axe.source);
-  for (const colorScheme of ['dark', 'light'] as const) {
+  for (const colorScheme of process.env.TEST_FULL ? (['dark', 'light'] as const) : (['light'] as const)) {
     await page.emulateMedia({ colorScheme });
     await page
       .getByRole('button', { name: `Use the ${colorScheme} theme`, includeHidden: true })

@@ -1,10 +1,10 @@
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { HEC_TOKEN, httpReceiver } from '../audit/receivers.js';
-import { mainText, MARKUP, openWatchedPage, sectionText, textOf } from '../support/browser.js';
-import { Fixture } from '../support/fixture.js';
-import { startProvider } from '../support/oidc-provider.js';
-import { startProtectedServer } from '../upstream/protected-server.js';
-import { button, choose, expectSound, noChromium, section, sharedConsole } from './visits.js';
+import { HEC_TOKEN, httpReceiver } from '../../audit/receivers.js';
+import { mainText, MARKUP, openWatchedPage, sectionText, textOf } from '../../support/browser.js';
+import { Fixture } from '../../support/fixture.js';
+import { startProvider } from '../../support/oidc-provider.js';
+import { startProtectedServer } from '../../upstream/protected-server.js';
+import { button, choose, expectSound, noChromium, section, sharedConsole } from '../../console/visits.js';
 
 const RULES = [
   { id: 'everyone', effect: 'allow' },
@@ -110,6 +110,7 @@ describe.skipIf(noChromium)('people, secrets and targets in the console', () => 
     await site.signIn(page, 'writer');
     await site.go(page, '/connect?server=wiki');
     await button(page, 'Connect wiki').click();
+    await page.waitForURL((url) => url.origin === provider.issuer);
     await page.getByLabel('Account').fill('writer-at-wiki');
     await button(page, 'Sign in').click();
     await expect.poll(mainText(page)).toContain('wiki is connected');

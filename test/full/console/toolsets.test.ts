@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { serveManifests } from '../fixtures/manifests.mjs';
+import { serveManifests } from '../../fixtures/manifests.mjs';
 import {
   expectAccessible,
   findChromium,
@@ -10,8 +10,8 @@ import {
   PHONE,
   sectionText,
   widthOf,
-} from '../support/browser.js';
-import { startGateway } from '../support/gateway.js';
+} from '../../support/browser.js';
+import { startGateway } from '../../support/gateway.js';
 
 const chromiumPath = findChromium(process.env);
 const tool = (name, description) => ({

@@ -1,7 +1,7 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { mainText, sectionText, textOf } from '../support/browser.js';
-import { Fixture } from '../support/fixture.js';
-import { button, choose, expectSound, noChromium, sharedConsole } from './visits.js';
+import { mainText, sectionText, textOf } from '../../support/browser.js';
+import { Fixture } from '../../support/fixture.js';
+import { button, choose, expectSound, noChromium, sharedConsole } from '../../console/visits.js';
 
 const POLICY = `# Reviewed each quarter.
 rules:

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { expectSound, noChromium, sharedConsole } from '../console/visits.js';
+import { expectSound, noChromium, sharedConsole } from '../../console/visits.js';
 import {
   mainText,
   MARKUP,
@@ -8,10 +8,15 @@ import {
   sectionText,
   textOf,
   widthOf,
-} from '../support/browser.js';
-import { ACCEPT, connect } from '../support/clients.js';
-import { namespacesAvailable } from '../support/namespaces.js';
-import { healthyPackument, riskyPackument, serveNpmMetadata, serveStandIn } from '../support/npm-metadata.js';
+} from '../../support/browser.js';
+import { ACCEPT, connect } from '../../support/clients.js';
+import { namespacesAvailable } from '../../support/namespaces.js';
+import {
+  healthyPackument,
+  riskyPackument,
+  serveNpmMetadata,
+  serveStandIn,
+} from '../../support/npm-metadata.js';
 
 const FILES = '@modelcontextprotocol/server-filesystem';
 const MEMORY = '@modelcontextprotocol/server-memory';
