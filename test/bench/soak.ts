@@ -14,7 +14,7 @@ const POLICY = {
   rules: [
     ...ALLOW_ALL.rules,
     { id: 'no-wipes', effect: 'deny', tools: ['wipe'] },
-    { id: 'rate', effect: 'limit', calls: 1_000_000, seconds: 1 },
+    { id: 'rate', effect: 'limit', calls: 100_000, seconds: 1 },
   ],
 };
 
