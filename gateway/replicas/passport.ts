@@ -8,6 +8,7 @@ const LIFETIME_MS = 300_000;
 /** Proves that a request comes from a replica of this gateway. It is good for one purpose, at one run of one replica. */
 export class Passports {
   private readonly key: Buffer;
+  private readonly spent = new Set<unknown>();
 
   /** Replicas share the signing key, and it outlasts a change of master key. */
   constructor(signingKey: Buffer) {
@@ -27,5 +28,13 @@ export class Passports {
       given.length === expected.length &&
       timingSafeEqual(given, expected)
     );
+  }
+
+  /** For what opens a way past policy, and so must be of no use to somebody who overheard it. */
+  spend(passport: unknown, self: string, purpose: string): boolean {
+    if (!this.isValid(passport, self, purpose) || this.spent.has(passport)) return false;
+    this.spent.add(passport);
+    setTimeout(() => this.spent.delete(passport), 2 * LIFETIME_MS).unref();
+    return true;
   }
 }

@@ -75,8 +75,7 @@ export class Loans {
     const server = servers.find(({ id, spec }) => id === url && spec.instances === 'shared');
     try {
       const isOurs =
-        server &&
-        this.passports.isValid(headers[PASSPORT_HEADER], this.replicas.self.id, `loan ${server.id}`);
+        server && this.passports.spend(headers[PASSPORT_HEADER], this.replicas.self.id, `loan ${server.id}`);
       if (!isOurs || !(await this.replicas.accepts(server.id)))
         throw new UpstreamError('unavailable', 'lives elsewhere');
       await server.whenSettled();
