@@ -16,6 +16,8 @@ export function keepMemorySmall(): void {
   setFlagsFromString('--liftoff-only');
   setFlagsFromString('--no-wasm-tier-up');
   setFlagsFromString('--no-wasm-dynamic-tiering');
+  // On a large machine, V8 would let garbage grow to three times the live heap before collecting it.
+  setFlagsFromString('--heap-growing-percent=30');
 
   const footprint = (): number =>
     getHeapStatistics().total_physical_size + getHeapStatistics().external_memory;
