@@ -67,7 +67,9 @@ export function dockerNameOf(id: string): string {
 
 /** Docker has neither limit nor version, and a review must not blame a publisher for our rewriting. */
 export function fitForReview(server: ServerJson): ServerJson {
-  const version = semver.valid(server.version) ?? `0.0.0${server.version && `+${server.version.replace(/[^a-z\d]/gi, '-')}`}`;
+  const version =
+    semver.valid(server.version) ??
+    `0.0.0${server.version && `+${server.version.replace(/[^a-z\d]/gi, '-')}`}`;
   return { ...server, version, description: shorten(server.description, MAX_DESCRIPTION_LENGTH) };
 }
 
