@@ -40,7 +40,8 @@ async function measure(cluster, fixture) {
     const revoked = new Wire(far.url, token);
     await until(() => isServed(revoked));
     await first.api('DELETE', `/tokens/${id}`);
-    lags.revocation.push(await timed(() => until(async () => !(await isServed(revoked)))));
+    // A call that is under way when the revocation arrives is cut off.
+    lags.revocation.push(await timed(() => until(async () => !(await isServed(revoked).catch(() => false)))));
 
     const firstOf = async (path) => {
       let found;
