@@ -65,7 +65,7 @@ async function measure(cluster, fixture) {
     lags.approval.push(await timed(() => waiting));
   }
   for (const [change, times] of Object.entries(lags))
-    report(`The longest that a ${change} took to hold on the other replica`, Math.max(...times), ' ms', 1000);
+    report(`The longest wait on the other replica, ${change}`, Math.max(...times), ' ms', 1000);
 
   const times = { home: [], away: [] };
   const away = new Wire(`${first.url}/mcp`, far.token);
