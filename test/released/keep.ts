@@ -38,10 +38,15 @@ async function writeFormats(gateway, source) {
   const schema = (await migrationsOf(gateway.databaseUrl)).at(-1).split('_')[0];
   const keys = { master: await keyIn('master.key'), signing: await keyIn('signing.key') };
   return [
-    [`database-${schema}`, 'database.sql', dumped, { ...known, keys }],
-    [`bundle-${versionOf(exported)}`, 'bundle.jsonl', exported, { log: known.log }],
-    [`crawl-${versionOf(crawled)}`, 'crawl.jsonl', crawled, {}],
-    [`backup-${versionOf(gunzipSync(backedUp))}`, 'backup.gz', backedUp, known],
+    { name: `database-${schema}`, file: 'database.sql', content: dumped, facts: { ...known, keys } },
+    {
+      name: `bundle-${versionOf(exported)}`,
+      file: 'bundle.jsonl',
+      content: exported,
+      facts: { log: known.log },
+    },
+    { name: `crawl-${versionOf(crawled)}`, file: 'crawl.jsonl', content: crawled, facts: {} },
+    { name: `backup-${versionOf(gunzipSync(backedUp))}`, file: 'backup.gz', content: backedUp, facts: known },
   ];
 }
 
@@ -62,13 +67,13 @@ function refuseLocalNames(file, content, gateway) {
 
 async function keepNew(gateway, source) {
   const formats = await writeFormats(gateway, source);
-  for (const [, file, content] of formats) refuseLocalNames(file, content, gateway);
-  const fresh = formats.filter(([name]) => !existsSync(join(KEPT, name)));
+  for (const { file, content } of formats) refuseLocalNames(file, content, gateway);
+  const fresh = formats.filter(({ name }) => !existsSync(join(KEPT, name)));
   if (fresh.length === 0) {
     console.error('Every format is kept at its present version already, and none is overwritten.');
     process.exitCode = 1;
   }
-  for (const [name, file, content, facts] of fresh) {
+  for (const { name, file, content, facts } of fresh) {
     const folder = join(KEPT, name);
     await mkdir(folder, { recursive: true });
     await writeFile(join(folder, file), content);

@@ -9,7 +9,13 @@ import { artifactHeader } from '../../scanner/sources/artifact.js';
 import { textOf } from '../support/clients.js';
 import { createDatabase, query } from '../support/database.js';
 import { gatehouse, gatewayForTest, ROOT, scratchFolder } from '../support/gateway.js';
+import { migrationsOf } from './sql-dump.js';
 import { configWith, configWithNotes, KEPT, ODD_TEXT, PASSWORD, POLICY, SECRET } from './story.js';
+
+const SCHEMA = readdirSync(join(ROOT, 'prisma/migrations'))
+  .flatMap((name) => /^\d+/.exec(name) ?? [])
+  .sort()
+  .at(-1);
 
 const kept = (kind) => readdirSync(KEPT).filter((name) => name.startsWith(`${kind}-`));
 const read = (name, file) => readFileSync(join(KEPT, name, file), 'utf8');
@@ -95,12 +101,8 @@ async function expectWhole(facts, options) {
 }
 
 test('every format is kept at the version that is written today', () => {
-  const schema = readdirSync(join(ROOT, 'prisma/migrations'))
-    .flatMap((name) => /^\d+/.exec(name) ?? [])
-    .sort()
-    .at(-1);
   const wanted = [
-    `database-${schema}`,
+    `database-${SCHEMA}`,
     `bundle-${bundleHeaderSchema.shape.version.value}`,
     `crawl-${artifactHeader(new Date()).version}`,
     `backup-${BACKUP_VERSION}`,
@@ -116,6 +118,7 @@ test.each(kept('database'))('%s is served, whole, and its log grows', async (nam
   await expectWhole(facts, {
     env: { DATABASE_URL: url, GATEHOUSE_MASTER_KEY: master, GATEHOUSE_SIGNING_KEY: signing },
   });
+  expect((await migrationsOf(url)).at(-1)).toMatch(`${SCHEMA}_`);
 });
 
 test.each(kept('backup'))('%s restores into an empty folder, whole', async (name) => {
