@@ -11,7 +11,7 @@ import { withDatabaseOf } from '../../core/db/reach.js';
 import { readSetting } from '../../core/db/settings.js';
 import { codeOf, InputError, messageOf, OperatorError } from '../../core/model/errors.js';
 import { type GivenKeys, readGivenKeys } from '../../core/secrets/keys.js';
-import { Journal } from '../../gateway/audit/journal.js';
+import { Journal, membersOf, saltedDetails } from '../../gateway/audit/journal.js';
 import { note, printJson } from '../output.js';
 import { saveFile } from '../save-file.js';
 
@@ -68,8 +68,8 @@ export async function backUp(
 async function putOnRecord({ pool, prisma }: Database, withKeys: boolean): Promise<void> {
   if (!(await readSetting(prisma, 'keyring').catch(() => undefined)))
     throw new InputError('No gateway has used this database yet, so there is nothing to back up.');
-  const details = JSON.stringify({ data: { backup: true, keys: withKeys } });
-  await new Journal(pool, () => undefined).append({ action: 'audit.exported' }, details);
+  const details = saltedDetails(JSON.stringify({ data: { backup: true, keys: withKeys } }));
+  await new Journal(pool, () => undefined).append(membersOf({ action: 'audit.exported' }), details);
 }
 
 /** A file that the environment overrides may be an old one. */

@@ -1,3 +1,5 @@
+import type { Signal } from './cancellation.js';
+
 export class DeadlineError extends Error {
   override readonly name: string = 'DeadlineError';
 }
@@ -24,11 +26,11 @@ export function settlesWithin(work: Promise<unknown>, ms: number): Promise<boole
 }
 
 /** Stops waiting for `work` when `signal` aborts. The work itself is not stopped. */
-export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+export function untilAborted<T>(work: Promise<T>, signal: Signal): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();
-    else signal.addEventListener('abort', abort, { once: true });
+    else signal.addEventListener('abort', abort);
     void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
   });
 }

@@ -108,13 +108,15 @@ function isRpcError(value: Json | undefined): value is RpcError {
 }
 
 export function requestText(id: RequestId, method: string, params?: JsonObject): string {
-  return writeJson({ jsonrpc: '2.0', id, method, params });
+  const rest = params ? `,"params":${writeJson(params)}` : '';
+  return `{"jsonrpc":"2.0","id":${writeJson(id)},"method":${writeJson(method)}${rest}}`;
 }
 
 export function notificationText(method: string, params?: JsonObject): string {
   return writeJson({ jsonrpc: '2.0', method, params });
 }
 
-export function responseText(id: RequestId | null, reply: Reply): string {
-  return writeJson({ jsonrpc: '2.0', id, result: reply.result, error: reply.error });
+export function responseText(id: RequestId | null, { result, error }: Reply): string {
+  const outcome = error ? `"error":${writeJson(error)}` : `"result":${writeJson(result)}`;
+  return `{"jsonrpc":"2.0","id":${writeJson(id)},${outcome}}`;
 }

@@ -1,3 +1,4 @@
+import type { Signal } from '../async/cancellation.js';
 import type { JsonObject } from '../json/value.js';
 import type { Facet, Question } from '../protocol/capabilities.js';
 import type { Reply } from '../protocol/jsonrpc.js';
@@ -19,12 +20,12 @@ export interface CallContext {
   readonly logLevel: string | undefined;
   /** A legacy caller gets logs even without asking. */
   readonly wantsLogs: boolean;
-  readonly signal: AbortSignal;
+  readonly signal: Signal;
   /** Present if the caller asked for progress. */
   readonly progress?: (params: JsonObject) => void;
   notify(method: string, params: JsonObject): void;
   /** Every question gets an answer, if only an error. */
-  ask(questions: Questions, signal: AbortSignal): Promise<Answers>;
+  ask(questions: Questions, signal: Signal): Promise<Answers>;
 }
 
 export interface Call {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '../async/backoff.js';
+import type { Signal } from '../async/cancellation.js';
 import { untilAborted } from '../async/deadline.js';
 import type { Reply } from '../protocol/jsonrpc.js';
 import {
@@ -73,16 +74,16 @@ export class Instance {
 
   /** Runs `work` on an open connection whose listing has no unread change notice. */
   async use<T>(context: CallContext, work: (opened: Opened) => Promise<T>): Promise<T> {
-    this.visitors.enter(context);
+    const visit = this.visitors.enter(context);
     try {
       return await this.useAside(context.signal, work);
     } finally {
-      this.visitors.leave(context);
+      this.visitors.leave(visit);
     }
   }
 
   /** The same, for work that is no caller's. */
-  async useAside<T>(signal: AbortSignal, work: (opened: Opened) => Promise<T>): Promise<T> {
+  async useAside<T>(signal: Signal, work: (opened: Opened) => Promise<T>): Promise<T> {
     try {
       const { connection, live } = await this.ensureRunning(signal);
       const pending = live.pending(DEFINITION_KINDS);
@@ -125,7 +126,7 @@ export class Instance {
     await this.running?.connection.close();
   }
 
-  private async ensureRunning(signal: AbortSignal): Promise<Running> {
+  private async ensureRunning(signal: Signal): Promise<Running> {
     const { running } = this;
     if (running && (await running.connection.isAlive())) return running;
     if (running && this.running === running) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backoffMs } from '../async/backoff.js';
+import { nativeSignal } from '../async/cancellation.js';
 import { PRODUCT } from '../config/product.js';
 import { asArray, asObject, asString, type JsonObject, omit } from '../json/value.js';
 import { capabilitiesFor, type Question } from '../protocol/capabilities.js';
@@ -75,7 +76,7 @@ export class ModernConnection implements Connection {
       const questions = questionsIn(reply.result);
       // State with no questions means "come back later".
       if (questions.size === 0)
-        await sleep(backoffMs(round, MAX_PAUSE_MS), undefined, { signal: context.signal });
+        await sleep(backoffMs(round, MAX_PAUSE_MS), undefined, { signal: nativeSignal(context.signal) });
       const inputResponses = await this.answer(questions, call);
       if (inputResponses.error) return inputResponses;
       params = {

@@ -1,3 +1,5 @@
+import type { Signal } from '../async/cancellation.js';
+import { TransientMap } from '../async/transient-map.js';
 import { isArray, type Json, type JsonObject } from '../json/value.js';
 import { messageOf } from '../model/errors.js';
 import {
@@ -30,7 +32,7 @@ const MAX_UNSENT_REPLIES = 1000;
 export interface RequestOptions {
   /** Absent only for a request that is meant to stay open. */
   readonly timeouts?: CallTimeouts;
-  readonly signal?: AbortSignal;
+  readonly signal?: Signal;
   readonly headers?: Readonly<Record<string, string>>;
   /** Whom it is made for. Absent for the gateway's own requests. */
   readonly context?: CallContext;
@@ -55,8 +57,7 @@ interface Pending {
 export class RpcClient {
   readonly closed: Promise<UpstreamError>;
   lastHeardAt = 0;
-  private readonly pending = new Map<number, Pending>();
-  private nextId = 1;
+  private readonly pending = new TransientMap<Pending>();
   private unsentReplies = 0;
   private closedBy: UpstreamError | undefined;
   private announceClosed: (reason: UpstreamError) => void = () => undefined;
@@ -87,14 +88,12 @@ export class RpcClient {
       signal?.throwIfAborted();
       if (this.closedBy) throw this.closedBy;
 
-      const id = this.nextId++;
       const giveUp = (fault: unknown): void => {
         pending.settle({ fault });
         options.cancel?.(id);
       };
       const onAbort = (): void => giveUp(signal?.reason);
-      const sent = context?.progress ? withMeta(params ?? {}, { progressToken: id }) : params;
-      const endStream = this.transmit(id, requestText(id, method, sent), options);
+      let endStream: ((afterMs: number) => void) | undefined;
       const pending: Pending = {
         options,
         deadline: timeouts && new CallDeadline(timeouts, () => this.messages.isWaitingOnUs(), giveUp),
@@ -108,8 +107,14 @@ export class RpcClient {
           else resolve(outcome);
         },
       };
-      this.pending.set(id, pending);
-      signal?.addEventListener('abort', onAbort, { once: true });
+      const id = this.pending.add(pending);
+      signal?.addEventListener('abort', onAbort);
+      try {
+        const sent = context?.progress ? withMeta(params ?? {}, { progressToken: id }) : params;
+        endStream = this.transmit(id, requestText(id, method, sent), options);
+      } catch (fault) {
+        pending.settle({ fault });
+      }
     });
   }
 
@@ -147,7 +152,7 @@ export class RpcClient {
       return undefined;
     }
     const stream = new AbortController();
-    const request = { id, isAnswered: () => !this.pending.has(id) };
+    const request = { id, isAnswered: () => this.pending.get(id) === undefined };
     const ended = this.transport.send(text, { request, headers, signal: stream.signal }).then(() => {
       if (!request.isAnswered()) fail(new UpstreamError('closed', 'ended its response without an answer'));
     }, fail);

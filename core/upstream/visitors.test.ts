@@ -14,9 +14,9 @@ test("on a shared process, a message is given to someone only if no other user's
       const visitors = new Visitors(true);
       for (const { user, isRunning, restarts } of history) {
         const context = visitor(user);
-        visitors.enter(context);
+        const visit = visitors.enter(context);
         if (restarts) visitors.startAfresh();
-        if (!isRunning) visitors.leave(context);
+        if (!isRunning) visitors.leave(visit);
       }
       const lastStart = history.findLastIndex(({ restarts }) => restarts);
       const served = history.filter(({ isRunning }, index) => isRunning || index >= lastStart);

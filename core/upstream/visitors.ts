@@ -1,3 +1,4 @@
+import { TransientMap } from '../async/transient-map.js';
 import type { Facet } from '../protocol/capabilities.js';
 import type { CallContext } from './connection.js';
 
@@ -7,8 +8,7 @@ import type { CallContext } from './connection.js';
  * once a process has served two users, nobody is meant.
  */
 export class Visitors {
-  /** Oldest first, each with the number of questions it got. */
-  private readonly present = new Map<CallContext, number>();
+  private readonly present = new TransientMap<{ readonly context: CallContext; questions: number }>();
   /** Who has used the present process. Two are as many as need to be known. */
   private readonly users = new Set<string>();
   private last: CallContext | undefined;
@@ -19,20 +19,21 @@ export class Visitors {
     return this.present.size;
   }
 
-  enter(context: CallContext): void {
-    this.present.set(context, 0);
+  /** Returns what `leave` takes. */
+  enter(context: CallContext): number {
     this.countUser(context);
     this.remember(context);
+    return this.present.add({ context, questions: 0 });
   }
 
-  leave(context: CallContext): void {
-    this.present.delete(context);
+  leave(visit: number): void {
+    this.present.delete(visit);
   }
 
   /** A new process knows nothing of those who used the last one. */
   startAfresh(): void {
     this.users.clear();
-    for (const context of this.present.keys()) this.countUser(context);
+    for (const { context } of this.present.values()) this.countUser(context);
   }
 
   /** Between calls, a private instance speaks to whoever used it last. */
@@ -41,19 +42,20 @@ export class Visitors {
   }
 
   attribute(needs?: Facet): CallContext | undefined {
-    const contexts = [...this.present.keys()];
-    const [first] = contexts;
+    const visits = this.present.values();
+    const [first] = visits;
     if (!first) return this.last;
     if (this.users.size > 1) return undefined;
-    if (needs === undefined) return contexts.at(-1);
+    if (needs === undefined) return visits.at(-1)?.context;
 
     // Servers ask soon after a call arrives, and work through calls to one tool in order.
-    const able = contexts.filter(({ facets }) => facets.includes(needs));
-    const fewest = Math.min(...able.map((context) => this.present.get(context) ?? 0));
-    const leastAsked = able.filter((context) => this.present.get(context) === fewest);
-    const chosen = leastAsked.find(({ target }) => target === leastAsked.at(-1)?.target) ?? first;
-    this.present.set(chosen, (this.present.get(chosen) ?? 0) + 1);
-    return chosen;
+    const able = visits.filter(({ context }) => context.facets.includes(needs));
+    const fewest = Math.min(...able.map(({ questions }) => questions));
+    const leastAsked = able.filter(({ questions }) => questions === fewest);
+    const target = leastAsked.at(-1)?.context.target;
+    const chosen = leastAsked.find(({ context }) => context.target === target) ?? first;
+    chosen.questions++;
+    return chosen.context;
   }
 
   private countUser({ userId }: CallContext): void {

@@ -4,7 +4,7 @@ import { writeJson } from '../../core/json/write.js';
 import type { AuditSettings, PayloadMode } from '../../core/model/audit.js';
 import type { Decision, Effect, Outcome } from '../../core/model/calls.js';
 import type { KnownSecrets } from '../../core/secrets/known-secrets.js';
-import type { Journal, LeafFields } from './journal.js';
+import { type Details, type Journal, membersOf, saltedDetails } from './journal.js';
 import type { PayloadCipher } from './payloads.js';
 import { excerptOf, nameOf } from './redaction/excerpt.js';
 import { Redactor } from './redaction/redactor.js';
@@ -55,54 +55,73 @@ export interface CallState {
   readonly result?: Json;
 }
 
-/** Writes an event for each step of a call. */
+/** Where the events of calls go. */
 export class CallLog {
   private readonly redactors: Readonly<Record<'full' | 'redacted', Redactor>>;
 
   constructor(
-    private readonly journal: Journal,
-    private readonly cipher: PayloadCipher,
-    private readonly settings: AuditSettings,
+    readonly journal: Journal,
+    readonly cipher: PayloadCipher,
+    readonly settings: AuditSettings,
     known: KnownSecrets,
   ) {
     this.redactors = { full: new Redactor(known), redacted: new Redactor(known, settings.redact) };
   }
 
-  /** Resolves once the record is on disk. `isFirst` is false where the arguments are known to be stored already. */
-  async record(subject: CallSubject, state: CallState, isFirst: boolean): Promise<void> {
+  writerFor(subject: CallSubject): CallWriter {
     if (!UUID.test(subject.id)) throw new Error('The id of a call must be a UUID');
-    const args = isFirst ? subject.arguments : undefined;
-    if (args === undefined) return this.write(subject, state, 'result', state.result);
-    if (state.result === undefined) return this.write(subject, state, 'arguments', args);
-    // An event has one payload.
-    await Promise.all([
-      this.write(subject, { ...state, outcome: undefined, durationMs: undefined }, 'arguments', args),
-      this.write(subject, state, 'result', state.result),
-    ]);
+    const mode = subject.payloads ?? this.settings.payloads;
+    return new CallWriter(this, subject, mode, this.redactors[mode === 'full' ? mode : 'redacted']);
   }
 
-  private write(
-    subject: CallSubject,
-    state: CallState,
-    part: 'arguments' | 'result',
-    content: Json | undefined,
-  ): Promise<void> {
-    const mode = subject.payloads ?? this.settings.payloads;
-    const redactor = this.redactors[mode === 'full' ? mode : 'redacted'];
-    const json = content === undefined ? undefined : writeJson(content);
-    const maxLength = part === 'result' ? this.settings.maxResultLength : this.settings.maxArgumentsLength;
-    const excerpt =
-      json === undefined || mode === 'metadata' ? undefined : excerptOf(json, maxLength, redactor);
+  /** For a step that stands alone. */
+  async record(subject: CallSubject, state: CallState, isFirst: boolean): Promise<void> {
+    await this.writerFor(subject).record(state, isFirst);
+  }
+}
 
-    const fields: LeafFields<CallLeaf> = {
-      action: state.outcome === undefined ? `call.${state.decision}` : 'call.finished',
+/** Writes an event for each step of one call. What the steps share is redacted and written out once. */
+export class CallWriter {
+  private readonly shared: string;
+  private latest: { readonly state: CallState; readonly details: Details } | undefined;
+
+  constructor(
+    private readonly log: CallLog,
+    readonly subject: CallSubject,
+    private readonly mode: PayloadMode,
+    private readonly redactor: Redactor,
+  ) {
+    this.shared = membersOf<CallLeaf>({
       call: subject.id,
-      began: subject.time.toISOString(),
+      began: log.journal.times.of(subject.time.getTime()),
       actor: subject.actorId,
       server: subject.serverId,
       fingerprint: subject.fingerprint,
       sourceDigest: subject.sourceDigest,
       safetyScore: subject.safetyScore,
+    });
+  }
+
+  /** Resolves once the record is on disk. `isFirst` is false where the arguments are known to be stored already. */
+  record(state: CallState, isFirst: boolean): Promise<unknown> {
+    const args = isFirst ? this.subject.arguments : undefined;
+    if (args === undefined) return this.write(state, 'result', state.result);
+    if (state.result === undefined) return this.write(state, 'arguments', args);
+    // An event has one payload.
+    return Promise.all([
+      this.write({ ...state, outcome: undefined, durationMs: undefined }, 'arguments', args),
+      this.write(state, 'result', state.result),
+    ]);
+  }
+
+  private write(state: CallState, part: 'arguments' | 'result', content: Json | undefined): Promise<void> {
+    const { journal, cipher, settings } = this.log;
+    const json = content === undefined ? undefined : writeJson(content);
+    const maxLength = part === 'result' ? settings.maxResultLength : settings.maxArgumentsLength;
+    const excerpt =
+      json === undefined || this.mode === 'metadata' ? undefined : excerptOf(json, maxLength, this.redactor);
+
+    const own = membersOf<CallLeaf>({
       decision: state.decision,
       reason: state.reason,
       effect: state.effect,
@@ -114,10 +133,28 @@ export class CallLog {
       part: json === undefined ? undefined : part,
       bytes: json === undefined ? undefined : Buffer.byteLength(json),
       kept: json === undefined ? undefined : (excerpt?.kept ?? 'not-kept'),
-    };
-    const details = JSON.stringify(detailsOf(subject, state, redactor));
-    return this.journal.append(fields, details, excerpt && this.cipher.seal(excerpt));
+    });
+    const members = `"action":"call.${state.outcome === undefined ? state.decision : 'finished'}",${this.shared},${own}`;
+    return journal.append(members, this.detailsAt(state), excerpt && cipher.seal(excerpt));
   }
+
+  private detailsAt(state: CallState): Details {
+    if (!this.latest || !hasSameNames(this.latest.state, state)) {
+      const details = saltedDetails(JSON.stringify(detailsOf(this.subject, state, this.redactor)));
+      this.latest = { state, details };
+    }
+    return this.latest.details;
+  }
+}
+
+/** Covers all that `detailsOf` takes from a state. */
+function hasSameNames(a: CallState, b: CallState): boolean {
+  return (
+    a.rules === b.rules &&
+    a.monitored === b.monitored &&
+    a.confirmedBy === b.confirmedBy &&
+    a.approvedBy === b.approvedBy
+  );
 }
 
 function detailsOf(subject: CallSubject, state: CallState, redactor: Redactor): CallDetails {

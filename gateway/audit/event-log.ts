@@ -5,7 +5,7 @@ import { writeJson } from '../../core/json/write.js';
 import type { AuditAction } from '../../core/model/audit.js';
 import { messageOf } from '../../core/model/errors.js';
 import type { Party } from './events.js';
-import type { Journal } from './journal.js';
+import { type Journal, membersOf, saltedDetails } from './journal.js';
 import { excerptOf } from './redaction/excerpt.js';
 import type { Redactor } from './redaction/redactor.js';
 
@@ -42,8 +42,8 @@ export class EventLog {
     const data = digest === undefined ? text : JSON.stringify({ truncated: text, sha256: digest });
     const names = JSON.stringify({ actor: actor?.name, server: server?.name, data: 0 });
     await this.journal.append(
-      { action, call: callId, actor: actor?.id, server: server?.id, ...erasure },
-      `${names.slice(0, -'0}'.length)}${data}}`,
+      membersOf({ action, call: callId, actor: actor?.id, server: server?.id, ...erasure }),
+      saltedDetails(`${names.slice(0, -'0}'.length)}${data}}`),
     );
   }
 

@@ -3,6 +3,7 @@ import type pg from 'pg';
 import { commitmentTo, type Leaf } from '../../core/audit/leaf.js';
 import { GroupCommit } from '../../core/db/group-commit.js';
 import { COMMIT_BUCKETS, Histogram } from '../../core/telemetry/instruments.js';
+import { IsoTimes } from './iso-times.js';
 import type { SealedPayload } from './payloads.js';
 
 const LIMITS = { batchItems: 500, batchBytes: 8 << 20, queueItems: 20_000, waitMs: 5000 };
@@ -20,6 +21,23 @@ export type LeafFields<Whole extends Leaf = Leaf> = Omit<
   'v' | 'position' | 'time' | 'details' | 'payload' | 'stored'
 >;
 
+/** The part of an event that names people and things. */
+export interface Details {
+  readonly text: string;
+  readonly commitment: string;
+}
+
+/** Fields as text that can be joined with commas, so that those which several events share are written once. */
+export function membersOf<Whole extends Leaf>(fields: Partial<LeafFields<Whole>>): string {
+  return JSON.stringify(fields).slice(1, -1);
+}
+
+/** `json` is the text of an object with at least one member, on one line. */
+export function saltedDetails(json: string): Details {
+  const text = `{"salt":"${randomUUID()}",${json.slice(1)}`;
+  return { text, commitment: commitmentTo(text) };
+}
+
 interface Entry {
   readonly leaf: string;
   readonly details: string;
@@ -31,6 +49,7 @@ interface Entry {
 export class Journal {
   readonly commitTimes = new Histogram(COMMIT_BUCKETS);
   failures = 0;
+  readonly times = new IsoTimes();
   private readonly commits: GroupCommit<Entry>;
 
   constructor(pool: pg.Pool, onCommit: () => void) {
@@ -57,13 +76,12 @@ export class Journal {
     return this.commits.waiting;
   }
 
-  /** `details` is the text of a JSON object with at least one member, on one line. Resolves once on disk. */
-  append(fields: LeafFields, details: string, payload?: SealedPayload): Promise<void> {
-    const salted = `{"salt":"${randomUUID()}",${details.slice(1)}`;
+  /** `members` begins with the action. Resolves once on disk. */
+  append(members: string, details: Details, payload?: SealedPayload): Promise<void> {
     const parts = payload ? `,"payload":"${payload.commitment}","stored":"${payload.stored}"` : '';
-    const leaf = `{"time":"${new Date().toISOString()}",${JSON.stringify(fields).slice(1, -1)},"details":"${commitmentTo(salted)}"${parts}}`;
-    const bytes = leaf.length + salted.length + (payload?.ciphertext.length ?? 0);
-    return this.commits.add({ leaf, details: salted, ciphertext: payload?.ciphertext, bytes }, bytes);
+    const leaf = `{"time":"${this.times.of(Date.now())}",${members},"details":"${details.commitment}"${parts}}`;
+    const bytes = leaf.length + details.text.length + (payload?.ciphertext.length ?? 0);
+    return this.commits.add({ leaf, details: details.text, ciphertext: payload?.ciphertext, bytes }, bytes);
   }
 
   drained(): Promise<void> {

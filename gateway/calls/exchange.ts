@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Signal } from '../../core/async/cancellation.js';
 import type { JsonObject } from '../../core/json/value.js';
 import type { RequestId } from '../../core/protocol/jsonrpc.js';
 import type { Answers, Questions } from '../../core/upstream/connection.js';
@@ -15,12 +16,12 @@ export interface Exchange {
   readonly revision?: string;
   readonly headers?: IncomingHttpHeaders;
   /** Aborts when the client cancels. */
-  readonly signal: AbortSignal;
+  readonly signal: Signal;
   /** Present if the client asked for progress. Puts the client's own token back. */
   readonly progress?: (params: JsonObject) => void;
   notify(method: string, params: JsonObject): void;
   /** Every question gets an answer in bounded time, if only an error. */
-  ask(questions: Questions, signal: AbortSignal): Promise<Answers>;
+  ask(questions: Questions, signal: Signal): Promise<Answers>;
   /** For a modern client: answers the request with these questions, and keeps nothing of it. */
   readonly askAndEnd?: (questions: Questions, state: string) => void;
   /** Set on the retry that follows `askAndEnd`. */
@@ -31,6 +32,6 @@ export type Asker = Pick<Exchange, 'caller' | 'scope' | 'requestId' | 'revision'
 
 /** One client's interest in one resource. It ends when `signal` aborts. */
 export interface Watch {
-  readonly signal: AbortSignal;
+  readonly signal: Signal;
   readonly deliver: (update: JsonObject, from: ManagedServer) => void;
 }

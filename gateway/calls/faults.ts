@@ -1,3 +1,4 @@
+import type { Signal } from '../../core/async/cancellation.js';
 import type { Outcome } from '../../core/model/api.js';
 import { OperatorError } from '../../core/model/errors.js';
 import type { RefusalReason } from '../../core/model/refusals.js';
@@ -20,7 +21,7 @@ export interface Fault {
 }
 
 /** Only our own words reach a caller. An operator's problem or a server's own text is for admins. */
-export function explainFault(error: unknown, server: string, signal: AbortSignal): Fault {
+export function explainFault(error: unknown, server: string, signal: Signal): Fault {
   const fault = (reason: RefusalReason, outcome: Outcome, cause: string, advice = MAY_HAVE_RUN): Fault => ({
     reason,
     outcome,

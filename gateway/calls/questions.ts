@@ -1,3 +1,4 @@
+import type { Signal } from '../../core/async/cancellation.js';
 import { asString, type JsonObject } from '../../core/json/value.js';
 import type { PolicedMethod } from '../../core/model/policy.js';
 import { capabilitiesFor, facetNeededFor, type Question } from '../../core/protocol/capabilities.js';
@@ -25,7 +26,7 @@ export class QuestionRelay {
     private readonly exchange: Exchange,
   ) {}
 
-  async ask(questions: Questions, signal: AbortSignal): Promise<Answers> {
+  async ask(questions: Questions, signal: Signal): Promise<Answers> {
     const answers = new Map<string, Reply>();
     const cleared = new Map<string, Question>();
     const trails = new Map<string, Trail>();

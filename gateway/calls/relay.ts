@@ -189,7 +189,8 @@ function subjectOf(
   return {
     method,
     server: routed.server,
-    [isTool ? 'tool' : 'target']: name,
+    tool: isTool ? name : undefined,
+    target: isTool ? undefined : name,
     fingerprint: definition?.fingerprint,
     arguments: params.arguments ?? params.argument,
     traceId:

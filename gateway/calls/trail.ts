@@ -3,7 +3,7 @@ import type { Json } from '../../core/json/value.js';
 import type { Outcome } from '../../core/model/api.js';
 import type { StoredApproval } from '../approvals/approval-store.js';
 import type { Summary } from '../approvals/terms.js';
-import type { CallLog, CallState, CallSubject } from '../audit/call-log.js';
+import type { CallLog, CallState, CallSubject, CallWriter } from '../audit/call-log.js';
 import { ruleIds, type Verdict } from '../policy/decide.js';
 import type { Caller } from '../servers/caller.js';
 import type { ManagedServer } from '../servers/managed-server.js';
@@ -21,10 +21,25 @@ export type TrailSubject = Pick<
   readonly server?: ManagedServer;
 };
 
+/** Every member is there from the start, since V8 copies an object quickly only while its shape stays the same. */
+const UNDECIDED: CallState = {
+  decision: 'pending',
+  reason: undefined,
+  rules: [],
+  effect: undefined,
+  policyVersion: undefined,
+  monitored: undefined,
+  rounds: 0,
+  outcome: undefined,
+  durationMs: undefined,
+  result: undefined,
+};
+
 /** The record of one call, step by step. Each step that returns a promise resolves once it is on disk. */
 export class Trail {
   subject: CallSubject;
-  private state: CallState = { decision: 'pending', rules: [], rounds: 0 };
+  private state: CallState = UNDECIDED;
+  private writer: CallWriter | undefined;
   private isStored = false;
   private sentAt: number | undefined;
   private onDenied: (() => Promise<unknown>) | undefined;
@@ -32,7 +47,7 @@ export class Trail {
   constructor(
     private readonly log: CallLog,
     { user, client, sessionId }: Caller,
-    { server, ...rest }: TrailSubject,
+    { server, method, tool, target, fingerprint, arguments: args, traceId }: TrailSubject,
   ) {
     this.subject = {
       id: randomUUID(),
@@ -46,7 +61,12 @@ export class Trail {
       safetyScore: server?.safety?.score,
       sourceDigest: server?.provisioner.installation?.digest,
       payloads: server?.spec.payloads,
-      ...rest,
+      method,
+      tool,
+      target,
+      fingerprint,
+      arguments: args,
+      traceId,
     };
   }
 
@@ -90,36 +110,37 @@ export class Trail {
   }
 
   pending(): Promise<void> {
-    return this.write({ decision: 'pending' });
+    return this.write({ ...this.state, decision: 'pending' });
   }
 
   async denied({ reason, details }: Refusal): Promise<void> {
     if (details.isRecorded) return;
-    await this.write({ decision: 'denied', reason, rules: details.rules ?? this.state.rules });
+    await this.write({ ...this.state, decision: 'denied', reason, rules: details.rules ?? this.state.rules });
     await this.onDenied?.();
   }
 
   async allowed(): Promise<void> {
-    await this.write({ decision: 'allowed', rounds: 1 });
+    await this.write({ ...this.state, decision: 'allowed', rounds: 1 });
     this.sentAt = performance.now();
   }
 
   continued(): Promise<void> {
-    return this.write({ rounds: this.state.rounds + 1 });
+    return this.write({ ...this.state, rounds: this.state.rounds + 1 });
   }
 
   finished(outcome: Outcome, result?: Json): Promise<void> {
     return this.write({
+      ...this.state,
       outcome,
       result,
       durationMs: Math.round(performance.now() - (this.sentAt ?? performance.now())),
     });
   }
 
-  private async write(change: Partial<CallState>): Promise<void> {
-    const state = { ...this.state, ...change };
+  private async write(state: CallState): Promise<void> {
     try {
-      await this.log.record(this.subject, state, !this.isStored);
+      if (this.writer?.subject !== this.subject) this.writer = this.log.writerFor(this.subject);
+      await this.writer.record(state, !this.isStored);
     } catch (cause) {
       throw new UnrecordedError('The audit record could not be written', { cause });
     }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Role, TokenKind } from '../../core/model/api.js';
 import type { UserState } from '../../core/model/identity.js';
 
@@ -35,7 +35,7 @@ export function bearerOf(authorization: string | undefined): string | undefined 
 
 /** Tokens are 256 random bits, so a plain hash is as good as a slow one. */
 export function hashOf(token: string): string {
-  return createHash('sha256').update(token).digest('hex');
+  return hash('sha256', token);
 }
 
 /** Why this person gets nothing, in words for them. */

@@ -35,7 +35,7 @@ export class Channel {
     this.acceptsJson = !this.acceptsStream || accept.includes('application/json') || accept.includes('*/*');
     this.keepAlive = setInterval(() => this.write(': keep-alive\n\n'), keepAliveMs);
     if (response.destroyed) this.release();
-    response.once('close', () => {
+    response.on('close', () => {
       if (this.release()) for (const callback of this.onDropped.splice(0)) callback();
     });
   }

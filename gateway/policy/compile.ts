@@ -3,14 +3,14 @@ import type { PolicyDocument, Rule, RuleException } from '../../core/model/polic
 import { printable, shorten } from '../../core/text/printable.js';
 import { type Condition, ConditionCompiler, firstLine } from './condition.js';
 import type { Facts } from './facts.js';
-import { compileMatch } from './match.js';
+import { compileMatch, type Mismatch } from './match.js';
 
 const DAY_MS = 86_400_000;
 
 /** What one rule makes of one request. */
 export type Finding =
   | { readonly kind: 'applies' | 'condition-false' | 'depends-on-arguments' }
-  | { readonly kind: 'mismatch'; readonly field: string }
+  | Mismatch
   | { readonly kind: 'excepted'; readonly exception: RuleException }
   | { readonly kind: 'failed'; readonly error: string };
 
@@ -55,12 +55,10 @@ function compileRule(rule: Rule, condition: Condition | undefined): CompiledRule
   }));
 
   const examine = (facts: Facts, now: number): Finding => {
-    const field = mismatchIn(facts);
-    if (field !== undefined) return { kind: 'mismatch', field };
-    const covering = exceptions.find(
-      (candidate) => now < candidate.endsAt && candidate.mismatchIn(facts) === undefined,
-    );
-    if (covering) return { kind: 'excepted', exception: covering.exception };
+    const mismatch = mismatchIn(facts);
+    if (mismatch) return mismatch;
+    for (const { exception, endsAt, mismatchIn: outside } of exceptions)
+      if (now < endsAt && !outside(facts)) return { kind: 'excepted', exception };
     if (!condition) return { kind: 'applies' };
     if (!facts.args) return { kind: 'depends-on-arguments' };
     try {

@@ -44,12 +44,12 @@ test.each([
   ['sandboxed', true, false],
 ])('%s matches %j and not %j', (field, matching, other) => {
   expect(compileMatch({ [field]: matching })(SCORED)).toBeUndefined();
-  expect(compileMatch({ [field]: other })(SCORED)).toBe(field);
+  expect(compileMatch({ [field]: other })(SCORED)?.field).toBe(field);
 });
 
 test('an unscored server matches only its band', () => {
   const unscored = { ...SCORED, safety: undefined, quality: undefined };
   expect(compileMatch({ bands: ['unscored'] })(unscored)).toBeUndefined();
   for (const field of ['safetyBelow', 'floorBelow', 'qualityBelow'])
-    expect(compileMatch({ [field]: 101 })(unscored)).toBe(field);
+    expect(compileMatch({ [field]: 101 })(unscored)?.field).toBe(field);
 });

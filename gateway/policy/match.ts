@@ -8,11 +8,11 @@ type Compilers = {
   readonly [Field in keyof MatchFields]-?: (value: NonNullable<MatchFields[Field]>) => Test;
 };
 
-function globsOn(fact: 'user' | 'server' | 'tool' | 'prompt' | 'resource'): (patterns: string[]) => Test {
+function globsOn(read: (facts: Facts) => string | undefined): (patterns: string[]) => Test {
   return (patterns) => {
     const matches = compileGlobs(patterns);
     return (facts) => {
-      const text = facts[fact];
+      const text = read(facts);
       return text !== undefined && matches(text);
     };
   };
@@ -29,15 +29,15 @@ function below(read: (facts: Facts) => number | undefined): (limit: number) => T
 /** One entry per field, so a field added to the schema cannot be forgotten here. */
 const COMPILERS: Compilers = {
   methods: oneOf(({ method }) => method),
-  servers: globsOn('server'),
-  tools: globsOn('tool'),
-  users: globsOn('user'),
+  servers: globsOn(({ server }) => server),
+  tools: globsOn(({ tool }) => tool),
+  users: globsOn(({ user }) => user),
   groups: (patterns) => {
     const matches = compileGlobs(patterns);
     return ({ groups }) => groups.some(matches);
   },
-  resources: globsOn('resource'),
-  prompts: globsOn('prompt'),
+  resources: globsOn(({ resource }) => resource),
+  prompts: globsOn(({ prompt }) => prompt),
   risk: oneOf(({ risk }) => risk),
   annotations:
     (wanted) =>
@@ -58,14 +58,20 @@ const COMPILERS: Compilers = {
   elicitation: oneOf(({ elicitation }) => elicitation),
 };
 
+export interface Mismatch {
+  readonly kind: 'mismatch';
+  readonly field: string;
+}
+
 /** Gives the first field that does not match, or undefined where all that are given do. */
-export function compileMatch(fields: MatchFields): (facts: Facts) => string | undefined {
+export function compileMatch(fields: MatchFields): (facts: Facts) => Mismatch | undefined {
   const tests = Object.entries(COMPILERS).flatMap(([field, compile]) => {
     const value = fields[field as keyof MatchFields];
-    return value === undefined ? [] : [{ field, test: (compile as (value: unknown) => Test)(value) }];
+    const mismatch: Mismatch = { kind: 'mismatch', field };
+    return value === undefined ? [] : [{ mismatch, test: (compile as (value: unknown) => Test)(value) }];
   });
   return (facts) => {
-    for (const { field, test } of tests) if (!test(facts)) return field;
+    for (const { mismatch, test } of tests) if (!test(facts)) return mismatch;
     return undefined;
   };
 }

@@ -1,3 +1,4 @@
+import type { Signal } from '../../core/async/cancellation.js';
 import { POLICED_METHODS } from '../../core/model/policy.js';
 import { ErrorCode, type Reply } from '../../core/protocol/jsonrpc.js';
 import { type Labels, OTHER } from '../../core/telemetry/instruments.js';
@@ -36,7 +37,7 @@ export function errorTypeOf({ result, error }: Reply): string {
 }
 
 /** For a request that got no reply. */
-export function faultTypeOf(error: unknown, signal: AbortSignal): string {
+export function faultTypeOf(error: unknown, signal: Signal): string {
   if (signal.aborted) return 'cancelled';
   return error instanceof UpstreamError ? error.fault : OTHER;
 }

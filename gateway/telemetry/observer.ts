@@ -1,3 +1,4 @@
+import type { Signal } from '../../core/async/cancellation.js';
 import type { JsonObject } from '../../core/json/value.js';
 import type { RefusalReason } from '../../core/model/refusals.js';
 import type { Reply } from '../../core/protocol/jsonrpc.js';
@@ -59,7 +60,7 @@ export class Observer {
   unheard(
     routed: Routed,
     error: unknown,
-    signal: AbortSignal,
+    signal: Signal,
     sentAt: number,
     span: RequestSpan | undefined,
   ): void {

@@ -155,7 +155,7 @@ async function deliver(
 ): Promise<string | undefined> {
   if (!isArray(body)) return session.receive(classify(body), scope, channel);
   const answers = await Promise.all(
-    body.map((message) => session.receive(classify(message), scope, channel)),
+    body.map(async (message) => session.receive(classify(message), scope, channel)),
   );
   const given = answers.filter((answer) => answer !== undefined);
   return given.length === 0 ? undefined : `[${given.join()}]`;

@@ -1,24 +1,18 @@
+import type { Cancellation } from '../../../core/async/cancellation.js';
 import { asObject, asString, type JsonObject } from '../../../core/json/value.js';
 import { writeJson } from '../../../core/json/write.js';
 import { facetsOf } from '../../../core/protocol/capabilities.js';
 import {
   ErrorCode,
   failure,
-  isRequestId,
   notificationText,
   type Reply,
-  type RequestId,
   responseText,
   type RpcMessage,
   type RpcNotification,
   type RpcRequest,
 } from '../../../core/protocol/jsonrpc.js';
-import {
-  LATEST_LEGACY_REVISION,
-  LEGACY_REVISIONS,
-  LOG_LEVELS,
-  metaOf,
-} from '../../../core/protocol/revisions.js';
+import { LATEST_LEGACY_REVISION, LEGACY_REVISIONS, LOG_LEVELS } from '../../../core/protocol/revisions.js';
 import { CHANGE_KINDS, type ChangeKind, LIST_CHANGE_NOTICES } from '../../../core/upstream/connection.js';
 import type { Exchange } from '../../calls/exchange.js';
 import type { Scope } from '../../calls/scope.js';
@@ -27,6 +21,7 @@ import type { Caller } from '../../servers/caller.js';
 import type { Listener } from '../audience.js';
 import type { Channel } from '../channel.js';
 import { clientNameOf, type Endpoints, type Visit } from '../visit.js';
+import { LegacyExchange } from './exchange.js';
 import { OpenQuestions } from './open-questions.js';
 import type { SessionTerms } from './session-store.js';
 import { Watches } from './watches.js';
@@ -40,14 +35,14 @@ export class Session implements Listener {
   /** Undefined until `initialize`. */
   revision: string | undefined;
   lastUsedAt = performance.now();
+  readonly questions: OpenQuestions;
   /** False once it rests on something that no other process could take over: its stream, or a subscription. */
   private isPortable = true;
   /** The stream for messages that belong to no open request. */
   private stream: Channel | undefined;
   private streamTokenId: string | undefined;
   private readonly unsentNotices = new Set<ChangeKind>();
-  private readonly requests = new Map<string, AbortController>();
-  private readonly questions: OpenQuestions;
+  private readonly requests = new Map<string, Cancellation>();
   private readonly watches: Watches;
 
   constructor(
@@ -112,7 +107,11 @@ export class Session implements Listener {
   }
 
   /** Resolves to the response's text, if the message gets one. `channel` carries what comes before that. */
-  async receive(message: RpcMessage, scope: Scope, channel?: Channel): Promise<string | undefined> {
+  receive(
+    message: RpcMessage,
+    scope: Scope,
+    channel?: Channel,
+  ): Promise<string | undefined> | string | undefined {
     switch (message.kind) {
       case 'request':
         return this.answer(message, scope, channel);
@@ -125,8 +124,7 @@ export class Session implements Listener {
         this.questions.answered(message, scope);
         return undefined;
       case 'notification':
-        await this.note(message, scope);
-        return undefined;
+        return this.note(message, scope);
     }
   }
 
@@ -159,26 +157,16 @@ export class Session implements Listener {
   }
 
   /** A dropped response is no cancellation in this era: the call goes on, and its outcome is recorded. */
-  private async answer(
-    { id, method, params }: RpcRequest,
-    scope: Scope,
-    channel: Channel | undefined,
-  ): Promise<string | undefined> {
+  private async answer(request: RpcRequest, scope: Scope, channel?: Channel): Promise<string | undefined> {
+    const { id, method, params } = request;
     const key = writeJson(id);
-    const cancellation = new AbortController();
-    const { progressToken } = metaOf(params);
-    const exchange = this.exchange(
-      scope,
-      cancellation.signal,
-      channel,
-      isRequestId(progressToken) ? progressToken : undefined,
-      id,
-    );
+    const exchange = new LegacyExchange(this, scope, request, channel);
+    const cancellation = exchange.signal;
     // A client that reuses an id gets both answers, but can cancel only the first.
     const isTracked = !this.requests.has(key) && Boolean(this.requests.set(key, cancellation));
     try {
       const reply = await this.serve(method, params, exchange);
-      return cancellation.signal.aborted ? undefined : responseText(id, reply);
+      return cancellation.aborted ? undefined : responseText(id, reply);
     } finally {
       if (isTracked) this.requests.delete(key);
       this.lastUsedAt = performance.now();
@@ -237,46 +225,12 @@ export class Session implements Listener {
     if (this.isPortable) this.endpoints.sessionStore.save(this.id, terms);
   }
 
-  private async note(notification: RpcNotification, scope: Scope): Promise<void> {
+  private async note(notification: RpcNotification, scope: Scope): Promise<undefined> {
     const { method, params } = notification;
     const { methods } = this.endpoints;
     if (method === 'notifications/cancelled') this.requests.get(writeJson(params.requestId ?? null))?.abort();
     else if (method === 'notifications/roots/list_changed')
-      methods.rootsChanged(this.exchange(scope, new AbortController().signal));
+      methods.rootsChanged(new LegacyExchange(this, scope));
     else await methods.noteUnrelayed(notification, { caller: this.caller, scope });
-  }
-
-  private exchange(
-    scope: Scope,
-    signal: AbortSignal,
-    channel?: Channel,
-    progressToken?: RequestId,
-    requestId?: RequestId,
-  ): Exchange {
-    const send = (text: string): boolean => channel?.send(text) || this.sendOnStream(text, scope);
-    const notify = (method: string, params: JsonObject): void => void send(notificationText(method, params));
-    const currentCaller = (): Caller => this.caller;
-    return {
-      get caller() {
-        return currentCaller();
-      },
-      scope,
-      requestId,
-      revision: this.revision,
-      headers: channel?.requestHeaders,
-      signal,
-      notify,
-      progress:
-        progressToken === undefined
-          ? undefined
-          : (params) => notify('notifications/progress', { ...params, progressToken }),
-      ask: async (questions, withdrawal) => {
-        const either = AbortSignal.any([signal, withdrawal]);
-        const asked = [...questions].map(
-          async ([key, question]) => [key, await this.questions.ask(question, scope, send, either)] as const,
-        );
-        return new Map(await Promise.all(asked));
-      },
-    };
   }
 }

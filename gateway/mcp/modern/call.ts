@@ -1,3 +1,4 @@
+import { Cancellation, type Signal } from '../../../core/async/cancellation.js';
 import { asObject, type JsonObject } from '../../../core/json/value.js';
 import type { Question } from '../../../core/protocol/capabilities.js';
 import { ErrorCode, failure, type Reply } from '../../../core/protocol/jsonrpc.js';
@@ -21,11 +22,11 @@ interface Waiting {
  * stays pending here, so the server behind it sees one call and one ordinary answer.
  */
 export class ModernCall implements Exchange {
+  readonly signal = new Cancellation();
   readonly requestId: Exchange['requestId'];
   readonly headers: Exchange['headers'];
   readonly progress: ((params: JsonObject) => void) | undefined;
   readonly askAndEnd: Exchange['askAndEnd'];
-  private readonly cancellation = new AbortController();
   private readonly waiting = new Map<string, Waiting>();
   private round: Round | undefined;
   private reply: Reply | undefined;
@@ -45,15 +46,11 @@ export class ModernCall implements Exchange {
     this.attach(first);
   }
 
-  get signal(): AbortSignal {
-    return this.cancellation.signal;
-  }
-
   notify(method: string, params: JsonObject): void {
     this.round?.notify(method, params);
   }
 
-  async ask(questions: Questions, signal: AbortSignal): Promise<Answers> {
+  async ask(questions: Questions, signal: Signal): Promise<Answers> {
     const asked = [...questions].map(
       async ([key, question]) => [key, await this.queue(key, question, signal)] as const,
     );
@@ -79,7 +76,7 @@ export class ModernCall implements Exchange {
   }
 
   cancel(): void {
-    this.cancellation.abort();
+    this.signal.abort();
     this.stopAsking();
   }
 
@@ -89,7 +86,7 @@ export class ModernCall implements Exchange {
     round.channel.whenDropped(() => this.cancel());
   }
 
-  private queue(wanted: string, question: Question, signal: AbortSignal): Promise<Reply> {
+  private queue(wanted: string, question: Question, signal: Signal): Promise<Reply> {
     if (!this.pause || signal.aborted) return Promise.resolve(UNANSWERED);
     let key = wanted;
     for (let copy = 2; this.waiting.has(key); copy++) key = `${wanted}_${copy}`;

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { asArray, asObject, isArray, type JsonObject } from '../../../core/json/value.js';
 import { MetaKey, withMeta } from '../../../core/protocol/revisions.js';
 import { CHANGE_KINDS, LIST_CHANGE_NOTICES } from '../../../core/upstream/connection.js';
@@ -26,7 +25,6 @@ export async function listen(
 
   const exchange = new ModernCall({ ...caller, logLevel: undefined }, scope, round, undefined);
   const { signal } = exchange;
-  setMaxListeners(0, signal);
   const tag = { [MetaKey.subscriptionId]: round.id };
   const notify = (method: string, notice: JsonObject): void => round.notify(method, withMeta(notice, tag));
   // Nothing may precede the acknowledgement.

@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import type { Signal } from '../../../core/async/cancellation.js';
 import { asString, type JsonObject } from '../../../core/json/value.js';
 import { failure, MAX_MESSAGE_BYTES, type Reply, type RpcError } from '../../../core/protocol/jsonrpc.js';
 import { within } from '../../../core/upstream/connection.js';
@@ -48,12 +49,7 @@ export class Line {
     return this.rpc.closed;
   }
 
-  async request(
-    method: string,
-    params: JsonObject,
-    deadlineMs: number,
-    signal?: AbortSignal,
-  ): Promise<Reply> {
+  async request(method: string, params: JsonObject, deadlineMs: number, signal?: Signal): Promise<Reply> {
     const cancel = (id: number): void => this.notify('cancel', { id });
     const reply = await this.rpc.request(method, params, { timeouts: within(deadlineMs), signal, cancel });
     if (!reply.error) return reply;
