@@ -19,5 +19,6 @@ export function compileGlob(pattern: string): Matcher {
 
 export function compileGlobs(patterns: readonly string[]): Matcher {
   const matchers = patterns.map(compileGlob);
-  return (text) => matchers.some((matches) => matches(text));
+  const [only] = matchers;
+  return only && matchers.length === 1 ? only : (text) => matchers.some((matches) => matches(text));
 }

@@ -14,8 +14,14 @@ export type Finding =
   | { readonly kind: 'excepted'; readonly exception: RuleException }
   | { readonly kind: 'failed'; readonly error: string };
 
+const APPLIES: Finding = { kind: 'applies' };
+const CONDITION_FALSE: Finding = { kind: 'condition-false' };
+const DEPENDS_ON_ARGUMENTS: Finding = { kind: 'depends-on-arguments' };
+
 export interface CompiledRule {
   readonly rule: Rule;
+  /** Whether its users, groups, servers and tools match. It reads no other fact. */
+  names(facts: Facts): boolean;
   examine(facts: Facts, now: number): Finding;
 }
 
@@ -47,6 +53,8 @@ export function compilePolicy({ rules }: PolicyDocument): Policy {
 }
 
 function compileRule(rule: Rule, condition: Condition | undefined): CompiledRule {
+  const { users, groups, servers, tools } = rule;
+  const otherNameIn = compileMatch({ users, groups, servers, tools });
   const mismatchIn = compileMatch(rule);
   const exceptions = (rule.except ?? []).map((exception) => ({
     exception,
@@ -59,15 +67,15 @@ function compileRule(rule: Rule, condition: Condition | undefined): CompiledRule
     if (mismatch) return mismatch;
     for (const { exception, endsAt, mismatchIn: outside } of exceptions)
       if (now < endsAt && !outside(facts)) return { kind: 'excepted', exception };
-    if (!condition) return { kind: 'applies' };
-    if (!facts.args) return { kind: 'depends-on-arguments' };
+    if (!condition) return APPLIES;
+    if (!facts.args) return DEPENDS_ON_ARGUMENTS;
     try {
-      return { kind: condition(facts, facts.args) ? 'applies' : 'condition-false' };
+      return condition(facts, facts.args) ? APPLIES : CONDITION_FALSE;
     } catch (error) {
       return { kind: 'failed', error: printable(shorten(firstLine(error), 200)) };
     }
   };
-  return { rule, examine };
+  return { rule, examine, names: (facts) => !otherNameIn(facts) };
 }
 
 /** A bare date includes that whole day, in UTC. */

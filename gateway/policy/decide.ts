@@ -3,6 +3,7 @@ import type { Effect } from '../../core/model/calls.js';
 import type { Rule } from '../../core/model/policy.js';
 import type { Policy } from './compile.js';
 import type { Facts } from './facts.js';
+import { shortlistOf } from './shortlist.js';
 
 /** Mildest first. */
 export const EFFECTS: readonly Effect[] = ['allow', 'confirm', 'approve', 'deny'];
@@ -48,9 +49,10 @@ function decideOne(policy: Policy, facts: Facts, now: number): Verdict {
   const monitored: string[] = [];
   let error: string | undefined;
 
-  for (const compiled of policy) {
-    const { rule } = compiled;
+  for (const compiled of shortlistOf(policy, facts)) {
     const finding = compiled.examine(facts, now);
+    if (finding.kind === 'mismatch' || finding.kind === 'condition-false') continue;
+    const { rule } = compiled;
     if (finding.kind === 'failed' && rule.monitor) monitored.push(`${rule.id}:error`);
     else if (finding.kind === 'failed') {
       applying.deny.push(rule);

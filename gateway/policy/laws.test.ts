@@ -158,3 +158,24 @@ test('a rate limit lets a call through exactly when its window has room', () => 
     SEEDED,
   );
 });
+
+test('a decision does not depend on what was decided before it', () => {
+  const named = fc.tuple(rule, fc.record({ users: rarely(some('u', 'v')), servers: rarely(some('s', 't')) }));
+  const namedCall = fc.tuple(
+    call,
+    fc.record({ user: fc.constantFrom('u', 'v'), server: fc.constantFrom('s', 't') }),
+  );
+  fc.assert(
+    fc.property(fc.array(named), fc.array(namedCall, { minLength: 20 }), (drawn, calls) => {
+      const list = drawn.map(([each, names], index) => ({ ...each, ...names, id: `r${index}` }));
+      const used = compilePolicy({ rules: list });
+      for (const [each, { user, server }] of calls) {
+        const concerning = list.filter(
+          ({ users, servers }) => (users?.includes(user) ?? true) && (servers?.includes(server) ?? true),
+        );
+        expect(decide(used, factsOf({ ...each, user, server }), NOW).effect).toBe(model(concerning, each));
+      }
+    }),
+    { ...SEEDED, numRuns: 100 },
+  );
+});
