@@ -1,17 +1,9 @@
-import { createCipheriv, createDecipheriv, randomFillSync } from 'node:crypto';
+import { createCipheriv, createDecipheriv } from 'node:crypto';
+import { freshBytes } from './random-pool.js';
 
 export const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
-
-/** Asking the system for random bytes costs as much as encrypting a small value, so they are drawn in bulk. */
-const nonces = { bytes: Buffer.alloc(NONCE_BYTES * 256), left: 0 };
-
-function nextNonce(): Buffer {
-  if (nonces.left === 0) nonces.left = randomFillSync(nonces.bytes).length;
-  nonces.left -= NONCE_BYTES;
-  return nonces.bytes.subarray(nonces.left, nonces.left + NONCE_BYTES);
-}
 
 /** AES-256-GCM. `context` names what the value is, so that one ciphertext cannot stand in for another. */
 export function encrypt(
@@ -20,7 +12,7 @@ export function encrypt(
   context: string,
   prefix: Uint8Array = Buffer.alloc(0),
 ): Buffer<ArrayBuffer> {
-  const nonce = nextNonce();
+  const nonce = freshBytes(NONCE_BYTES);
   const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(context));
   return Buffer.concat([prefix, nonce, cipher.update(plaintext), cipher.final(), cipher.getAuthTag()]);
 }

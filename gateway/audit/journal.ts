@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import type pg from 'pg';
 import { commitmentTo, type Leaf } from '../../core/audit/leaf.js';
 import { GroupCommit } from '../../core/db/group-commit.js';
+import { freshSalt } from '../../core/secrets/random-pool.js';
 import { COMMIT_BUCKETS, Histogram } from '../../core/telemetry/instruments.js';
 import { IsoTimes } from './iso-times.js';
 import type { SealedPayload } from './payloads.js';
@@ -34,7 +34,7 @@ export function membersOf<Whole extends Leaf>(fields: Partial<LeafFields<Whole>>
 
 /** `json` is the text of an object with at least one member, on one line. */
 export function saltedDetails(json: string): Details {
-  const text = `{"salt":"${randomUUID()}",${json.slice(1)}`;
+  const text = `{"salt":"${freshSalt()}",${json.slice(1)}`;
   return { text, commitment: commitmentTo(text) };
 }
 

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import {
   commitmentTo,
   type Payload,
@@ -7,6 +6,7 @@ import {
   writePayload,
 } from '../../core/audit/leaf.js';
 import type { Keys } from '../../core/secrets/keys.js';
+import { freshSalt } from '../../core/secrets/random-pool.js';
 
 export interface SealedPayload {
   readonly commitment: string;
@@ -20,7 +20,7 @@ export class PayloadCipher {
   constructor(private readonly keys: Pick<Keys, 'keyring'>) {}
 
   seal(payload: Payload): SealedPayload {
-    const part = writePayload(randomUUID(), payload);
+    const part = writePayload(freshSalt(), payload);
     const commitment = commitmentTo(part);
     const ciphertext = this.keys.keyring.seal(part, `payload ${commitment}`);
     return { commitment, ciphertext, stored: storedDigestOf(ciphertext) };

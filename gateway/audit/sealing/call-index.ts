@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { type CallDetails, type CallLeaf, parsePart } from '../../../core/audit/leaf.js';
 import type { Decision, Outcome } from '../../../core/model/calls.js';
 import { shorten, storable } from '../../../core/text/printable.js';
@@ -5,6 +6,8 @@ import { MAX_NAME_LENGTH } from '../redaction/excerpt.js';
 import type { Queryable } from '../transaction.js';
 import { Tallies } from './tallies.js';
 
+/** Calls that are under way get their turn in between. */
+const CALLS_PER_TURN = 100;
 const CALL_ID = /"action":"call\.[a-z]+","call":"([\da-f-]{36})"/;
 
 /** A row of `calls`. */
@@ -74,15 +77,16 @@ export async function indexCalls(
     if (id !== undefined) positionsOf.set(id, [...(positionsOf.get(id) ?? []), firstPosition + offset]);
   }
   const tallies = new Tallies();
-  const rows = [...positionsOf.values()].flatMap((positions) => {
+  const rows: string[] = [];
+  for (const positions of positionsOf.values()) {
     const latest = (positions.at(-1) ?? 0) - firstPosition;
     const leaf = parsePart<CallLeaf>(leaves[latest] ?? null);
     const names = parsePart<CallDetails>(details[latest] ?? null);
-    if (!leaf || !names) return [];
+    if (!leaf || !names) continue;
     const row = indexedCall(leaf, names, positions);
     tallies.count(leaf, row);
-    return [row];
-  });
-  if (rows.length > 0) await client.query(UPSERT, [JSON.stringify(rows)]);
+    if (rows.push(JSON.stringify(row)) % CALLS_PER_TURN === 0) await nextTurn();
+  }
+  if (rows.length > 0) await client.query(UPSERT, [`[${rows.join(',')}]`]);
   await tallies.save(client);
 }

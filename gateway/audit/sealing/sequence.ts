@@ -1,7 +1,7 @@
 import type { Queryable } from '../transaction.js';
 import { indexCalls } from './call-index.js';
 
-/** Bounds how long one sealing holds the event loop. */
+/** Bounds what one sealing holds in memory, and how long it holds the lock. */
 const BATCH_BYTES = 1 << 20;
 
 const OLDEST_PENDING = `
