@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AuditStatus, EventPage, EventRecord } from '../../core/model/audit.js';
-import type { CallChanges, CallPage, CallRecord } from '../../core/model/calls.js';
-import { AdminApi } from '../admin-api.js';
-import { CALL_LAYOUT } from '../call-formats.js';
-import { note } from '../output.js';
+import type { CallChanges, CallPage, CallRecord, CallWithResult } from '../../core/model/calls.js';
+import { serverOfName } from '../../gateway/servers/exposed-names.js';
+import { AdminApi, type AdminOptions, path } from '../admin-api.js';
+import { CALL_LAYOUT, describeCall } from '../call-formats.js';
+import { note, print, printJson } from '../output.js';
 import { EVENT_LAYOUT } from './event-formats.js';
 import type { ListOptions } from './options.js';
 import { printRecords } from './print-records.js';
@@ -21,7 +22,9 @@ interface Page<Item> {
   readonly examined?: number;
 }
 
-export async function searchCalls(options: ListOptions & { readonly follow?: boolean }): Promise<void> {
+export async function searchCalls(
+  options: ListOptions & { readonly follow?: boolean; readonly tool?: string },
+): Promise<void> {
   const { data, json, format, limit, all, user, actor, follow, ...rest } = options;
   const api = await AdminApi.connect({ data });
   const filters = { ...rest, actor: user ?? actor };
@@ -31,7 +34,20 @@ export async function searchCalls(options: ListOptions & { readonly follow?: boo
         const page = await api.get<CallPage>('/calls', { ...filters, ...paging });
         return { ...page, items: page.calls };
       });
-  await printRecords(pages, json ? 'json' : format, CALL_LAYOUT);
+  const whenEmpty = CALL_LAYOUT.whenEmpty + adviceOnTool(options.tool);
+  await printRecords(pages, json ? 'json' : format, { ...CALL_LAYOUT, whenEmpty });
+}
+
+/** The name that a client shows is not the one on record. */
+function adviceOnTool(tool = ''): string {
+  const server = serverOfName(tool);
+  if (server === undefined) return '';
+  return ` Calls are recorded under the server's own name for a tool. Try: --server ${server} --tool ${tool.slice(`${server}__`.length)}`;
+}
+
+export async function showCall(id: string, options: AdminOptions): Promise<void> {
+  const call = await (await AdminApi.connect(options)).get<CallWithResult>(path`/calls/${id}`);
+  await (options.json ? printJson(call) : print(describeCall(call)));
 }
 
 export async function searchEvents({

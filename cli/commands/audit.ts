@@ -22,6 +22,10 @@ export function addAuditCommands(program: Command): void {
     )
     .action(async (options: ListOptions) => (await import('../audit/search.js')).searchCalls(options));
 
+  adminCommand(audit, 'show <call-id>', 'show one call, with all of its arguments and its result').action(
+    async (id: string, options: AdminOptions) => (await import('../audit/search.js')).showCall(id, options),
+  );
+
   withListOptions(
     adminCommand(audit, 'events', 'list logins, consents, changes, egress and readings, newest first'),
   )

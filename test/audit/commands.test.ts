@@ -97,6 +97,27 @@ test("users' text stays text in a terminal and in a spreadsheet", async () => {
   expect(jsonLines(others[1])[0].arguments).toEqual({ name: '\x1b[2J\n\u009b\u202e' });
 });
 
+test('a call that a search lists can be shown by its id, with its whole arguments and its result', async () => {
+  const text = `${'long '.repeat(30)}\u001B[2J end`;
+  await buyer.call('tools__echo', { text });
+  await expect.poll(() => audit('search', '--limit', '1')).toMatch(/ ok /);
+  const [id] = (await audit('search', '--limit', '1')).split('\n')[1].split(' ');
+
+  const shown = await audit('show', id);
+  expect(shown).toMatch(/^User +buyer$/m);
+  expect(shown).toMatch(/^Request +tools\/call echo$/m);
+  expect(shown).toContain(`Arguments     ${JSON.stringify({ text })}\n`);
+  expect(shown).toMatch(/^Result .*long .* end/m);
+  expect(shown).not.toContain('\u001B');
+  expect(JSON.parse(await audit('show', id, '--json'))).toMatchObject({ id, resultState: 'whole' });
+  await expect(audit('show', crypto.randomUUID())).rejects.toThrow('Exit 1: There is no call with the id');
+});
+
+test("a search by a client's name for a tool says which name is on record", async () => {
+  const { stderr } = await gateway.cli(['audit', 'search', '--tool', 'tools__echo']);
+  expect(stderr).toContain('Try: --server tools --tool echo');
+});
+
 test('OCSF output has what API Activity requires', async () => {
   await buyer.call('tools__forbidden').catch(() => undefined);
   expect(jsonLines(await audit('search', '--rule', 'not-that', '--format', 'ocsf'))).toMatchObject([
