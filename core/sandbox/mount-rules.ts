@@ -61,7 +61,7 @@ async function sourceFault({ from, write }: Mount, rules: MountRules): Promise<s
   const roots = await Promise.all(rules.roots.map(realLocation));
   if (roots.some((root) => isWithin(from, root))) return undefined;
   const allowed = roots.length === 0 ? 'is empty' : `lists ${rules.roots.join(', ')}`;
-  return `a server added by API or console may mount only from sandbox.mountRoots, which ${allowed}`;
+  return `a server that the config file does not declare may mount only from sandbox.mountRoots, which ${allowed}. List the folder there, in the file given to "gatehouse serve --config", or use one in ${rules.scratchDir}`;
 }
 
 /** Where each component of a path really lies, before that component is itself followed. */

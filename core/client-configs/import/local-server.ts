@@ -49,7 +49,9 @@ export class LocalServer {
         );
     }
     if (knownServer(reference)?.writes && launch.kind !== 'command' && this.mounts.proposed.length === 0)
-      notes.push('It is given no path, so it sees none of your files, and what it stores is not kept.');
+      notes.push(
+        'It is given no path, so it sees none of your files, and its calls that save anything will fail.',
+      );
     if (launch.cwd !== undefined && launch.kind !== 'image')
       notes.push('Left out its working folder: a sandboxed server sees only its mounts.');
 
