@@ -60,6 +60,14 @@ export function addEntryOptions(command: Command): Command {
     .option('--egress <host>', 'a host that it may reach (repeatable)', collect);
 }
 
+export function requireSource(name: string, { npm, pypi, image, command, url }: EntryOptions): void {
+  if ((npm ?? pypi ?? image ?? command ?? url) !== undefined) return;
+  throw new InputError(
+    'Say where the server comes from, with --npm, --pypi, --image, --command, --url, --catalog or --server-json.\n' +
+      `For "npx -y PACKAGE ARGS" that is: gatehouse server add ${name} --npm PACKAGE -- ARGS`,
+  );
+}
+
 /** The entry as the config file would hold it. The gateway checks it. */
 export function entryFrom(
   options: EntryOptions,

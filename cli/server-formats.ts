@@ -21,8 +21,17 @@ function sandboxOf({ source, sandbox, mechanism }: ServerStatus): string | null 
   return sandbox === null || sandbox === 'none' ? sandbox : `${sandbox} (${mechanism})`;
 }
 
-export function problemsOf({ error, warnings }: ServerStatus): string[] {
+function problemsOf({ error, warnings }: ServerStatus): string[] {
   return error === null ? [...warnings] : [error, ...warnings];
+}
+
+/** Each problem once, after the names of the servers that have it. */
+export function sharedProblemsOf(servers: readonly ServerStatus[]): string[] {
+  const names = new Map<string, string[]>();
+  for (const status of servers)
+    for (const problem of problemsOf(status))
+      names.set(problem, [...(names.get(problem) ?? []), status.name]);
+  return [...names].map(([problem, having]) => `${having.join(', ')}: ${problem}`);
 }
 
 export function describeServer(status: ServerStatus): string {

@@ -7,6 +7,7 @@ import { readTextFile } from '../../core/text/read-text-file.js';
 import { adminCommand, collect, path, withApi } from '../admin-api.js';
 import { parseCount, parseTime } from '../option-values.js';
 import { type Columns, formatTable, note, print, printJson, shortTime } from '../output.js';
+import { warnOfNames } from '../policy-names.js';
 
 interface ExplainOptions {
   readonly user?: string;
@@ -65,13 +66,10 @@ export function addPolicyTrials(policy: Command): void {
       .option('--until <time>', 'before such a time', parseTime)
       .option('--limit <count>', 'at most this many calls, newest first (default: 10000)', parseCount),
     async (api, [file = ''], { json, since, until, limit }) => {
-      const result = await api.send<Replay>('POST', '/policy/replay', {
-        draft: await draftFrom(file),
-        since,
-        until,
-        limit,
-      });
-      return json ? printJson(result) : printReplay(result);
+      const draft = await draftFrom(file);
+      const result = await api.send<Replay>('POST', '/policy/replay', { draft, since, until, limit });
+      await (json ? printJson(result) : printReplay(result));
+      await warnOfNames(api, draft.text);
     },
   );
 }

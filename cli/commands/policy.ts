@@ -2,8 +2,9 @@ import type { Command } from 'commander';
 import type { PolicyVersion } from '../../core/model/policy.js';
 import { printableLines } from '../../core/text/printable.js';
 import { readTextFile } from '../../core/text/read-text-file.js';
-import { adminCommand, collect, path, withApi } from '../admin-api.js';
+import { type AdminApi, adminCommand, collect, path, withApi } from '../admin-api.js';
 import { type Columns, note, print, printJson, printList, shortTime } from '../output.js';
+import { warnOfNames } from '../policy-names.js';
 import { addPolicyTrials } from './policy-trials.js';
 
 const HISTORY_COLUMNS: Columns<PolicyVersion> = {
@@ -47,7 +48,8 @@ export function addPolicyCommands(program: Command): void {
       const found = await api.get<PolicyVersion>(
         version === undefined ? '/policy' : path`/policy/versions/${version}`,
       );
-      return json ? printJson(found) : print(printableLines(found[field].trimEnd()));
+      await (json ? printJson(found) : print(printableLines(found[field].trimEnd())));
+      if (verb === 'show' && version === undefined) await warnOfNames(api, found.text);
     });
   }
 
@@ -64,22 +66,15 @@ export function addPolicyCommands(program: Command): void {
     adminCommand(policy, 'set <file>', 'save a file as the new version, which applies at once')
       .option('-m, --comment <text>', 'why')
       .option('--base <version>', 'refuse if the policy is no longer at this version'),
-    async (api, [name = ''], { json, comment, base }) =>
-      reportSaved(
-        await api.send('PUT', '/policy', {
-          name,
-          text: await readTextFile(name),
-          comment,
-          baseVersion: base,
-        }),
-        json,
-      ),
+    async (api, [name = ''], { json, comment, base }) => {
+      const text = await readTextFile(name);
+      await save(api, 'PUT', '/policy', { name, text, comment, baseVersion: base }, json);
+    },
   );
 
   withApi(
     adminCommand(policy, 'rollback <version>', 'save an earlier version as the newest'),
-    async (api, [version], { json }) =>
-      reportSaved(await api.send('POST', '/policy/rollback', { version }), json),
+    (api, [version], { json }) => save(api, 'POST', '/policy/rollback', { version }, json),
   );
 
   withApi<ExemptOptions>(
@@ -92,15 +87,28 @@ export function addPolicyCommands(program: Command): void {
       .option('--until <date>', 'the last day, such as 2027-06-30'),
     async (api, [rule = ''], { json, server, tool, user, group, reason, until }) => {
       const exception = { servers: server, tools: tool, users: user, groups: group, reason, until };
-      await reportSaved(await api.send('POST', path`/policy/rules/${rule}/exceptions`, exception), json);
+      await save(api, 'POST', path`/policy/rules/${rule}/exceptions`, exception, json);
     },
   );
 
   addPolicyTrials(policy);
 }
 
-async function reportSaved(saved: PolicyVersion, json: boolean | undefined): Promise<void> {
-  if (json) return printJson(saved);
-  await print(printableLines(saved.diff.trimEnd()));
-  note(`Version ${saved.version} is in force.`);
+async function save(
+  api: AdminApi,
+  method: string,
+  route: string,
+  body: object,
+  json?: boolean,
+): Promise<void> {
+  const before = await api.get<PolicyVersion>('/policy');
+  const saved = await api.send<PolicyVersion>(method, route, body);
+  if (json) await printJson(saved);
+  else if (saved.version === before.version)
+    note(`Nothing changed. Version ${saved.version} stays in force.`);
+  else {
+    await print(printableLines(saved.diff.trimEnd()));
+    note(`Version ${saved.version} is in force.`);
+  }
+  await warnOfNames(api, saved.text);
 }

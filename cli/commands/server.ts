@@ -11,8 +11,9 @@ import {
   type EntryOptions,
   entryFrom,
   type ListedOptions,
+  requireSource,
 } from '../server-entry.js';
-import { describeServer, problemsOf, SERVER_COLUMNS } from '../server-formats.js';
+import { describeServer, SERVER_COLUMNS, sharedProblemsOf } from '../server-formats.js';
 import { addServerToolCommands } from './server-tools.js';
 
 const POLL_MS = 250;
@@ -30,9 +31,7 @@ export function addServerCommands(program: Command): void {
         SERVER_COLUMNS,
         'There are no servers. Add one with: gatehouse server add NAME --npm PACKAGE',
       );
-      if (!options.json)
-        for (const status of servers)
-          for (const problem of problemsOf(status)) note(`\n${status.name}: ${problem}`);
+      if (!options.json) for (const problem of sharedProblemsOf(servers)) note(`\n${problem}`);
     },
   );
 
@@ -55,7 +54,10 @@ export function addServerCommands(program: Command): void {
         if (!(await (await import('../catalog/add.js')).addListed(api, name, args, options))) return;
       } else if (options.dryRun || options.set || options.option !== undefined)
         throw new InputError('--dry-run, --set and --option apply only with --catalog or --server-json.');
-      else await api.send('POST', '/servers', { name, entry: entryFrom(options, args) });
+      else {
+        requireSource(name, options);
+        await api.send('POST', '/servers', { name, entry: entryFrom(options, args) });
+      }
       await reportSetUp(api, name, options);
     },
   );

@@ -70,6 +70,7 @@ test.each([
     ':5:7: policy.rules[0].tools: expected a list',
   ],
   ['policy:\n  rules:\n    - { id: a }\n', ':3:7: policy.rules[0].effect: expected one of allow'],
+  ['servers:\n  a:\n    npm: @scope/x\n', ':3:10: a value that starts with @ must be put in quotes'],
   ['```yaml\nlisten: 1\n```\n', ':1:1: this is a Markdown code fence'],
   ['// mine\n{ "listen": 1 }\n', ':1:1: comments start with #'],
   ['listen:\u00A01\nservers: {}\n', ':1:8: this is a no-break space'],

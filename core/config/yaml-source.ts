@@ -1,4 +1,14 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import {
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+} from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf } from '../model/errors.js';
 import { printable } from '../text/printable.js';
@@ -47,9 +57,11 @@ export class YamlSource {
       if (found) throw this.errorAt(found.index, advice);
     }
     const key = /^"?([^\s:"]{1,80})/.exec(text.slice(error.pos[0]))?.[1] ?? '';
-    const message =
-      error.code === 'DUPLICATE_KEY' ? `the key "${key}" appears twice; keep one` : error.message;
-    throw this.errorAt(error.pos[0], printable(message));
+    const plainer: Partial<Record<ErrorCode, string>> = {
+      DUPLICATE_KEY: `the key "${key}" appears twice; keep one`,
+      BAD_SCALAR_START: `a value that starts with ${text[error.pos[0]]} must be put in quotes`,
+    };
+    throw this.errorAt(error.pos[0], printable(plainer[error.code] ?? error.message));
   }
 
   read<T>(schema: z.ZodType<T>): T {

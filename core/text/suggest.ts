@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { quoted } from './printable.js';
 
 /** The candidate that `word` is most likely a slip for, if any is close. */
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
@@ -14,4 +15,10 @@ export function nearest(word: string, candidates: readonly string[]): string | u
     .filter(({ edits }) => edits <= Math.max(2, typed.length / 3) && edits < typed.length)
     .sort((a, b) => a.edits - b.edits);
   return ranked[0]?.candidate;
+}
+
+/** A question to put after a sentence that says `word` is unknown, or nothing. */
+export function didYouMean(word: string, candidates: readonly string[]): string {
+  const meant = nearest(word, candidates);
+  return meant === undefined ? '' : ` Did you mean ${quoted(meant)}?`;
 }

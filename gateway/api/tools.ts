@@ -3,6 +3,7 @@ import type { ToolStatus } from '../../core/model/alerts.js';
 import { ConflictError, NotFoundError } from '../../core/model/errors.js';
 import { RISK_CLASSES } from '../../core/model/policy.js';
 import { quoted } from '../../core/text/printable.js';
+import { didYouMean } from '../../core/text/suggest.js';
 import { riskOf } from '../servers/hints.js';
 import type { ManagedServer } from '../servers/managed-server.js';
 import type { ServerRegistry } from '../servers/registry.js';
@@ -65,7 +66,13 @@ function withClasses(
   const classes = new Map(server.classes);
   for (const { tool: name, risk } of [...suggested, ...request.classes]) {
     const tool = tools.find((candidate) => candidate.name === name);
-    if (!tool) throw new NotFoundError(`"${server.name}" has no tool named ${quoted(name)}.`);
+    if (!tool)
+      throw new NotFoundError(
+        `"${server.name}" has no tool named ${quoted(name)}.${didYouMean(
+          name,
+          tools.map((each) => each.name),
+        )}`,
+      );
     if (Object.hasOwn(server.spec.classes, name))
       throw new ConflictError(`The server's entry declares the class of ${quoted(name)}.`);
     if (risk === null) classes.delete(name);

@@ -95,7 +95,9 @@ export class Approvals extends EventEmitter<Record<string, []>> {
         throw new ForbiddenError(`You cannot grant this: it waits for ${whoMustConsent(summary)}.`);
       if (minutes !== undefined && minutes > summary.rememberMinutes) {
         throw new InputError(
-          `The rules let this tool be allowed for at most ${summary.rememberMinutes} minutes.`,
+          summary.rememberMinutes === 0
+            ? 'This can be granted for one call only, since a rule that asks for it has no rememberMinutes.'
+            : `The rules let this tool be allowed for at most ${summary.rememberMinutes} minutes.`,
         );
       }
       const satisfied = [...new Set([...approval.satisfied, ...mine])];

@@ -9,6 +9,7 @@ import type { ScanResult } from '../../core/model/scan.js';
 import type { ServerEntry } from '../../core/model/server-admin.js';
 import type { ServerSpec } from '../../core/model/server.js';
 import { quoted } from '../../core/text/printable.js';
+import { didYouMean } from '../../core/text/suggest.js';
 import { CHANGE_KINDS } from '../../core/upstream/connection.js';
 import type { Party } from '../audit/events.js';
 import type { Pinned } from '../pins/pins.js';
@@ -90,7 +91,10 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; re
   /** Enabled or not, so only for admins. */
   named(name: string): ManagedServer {
     const server = this.servers.get(name);
-    if (!server) throw new NotFoundError(`There is no server named ${quoted(name)}.`);
+    if (!server)
+      throw new NotFoundError(
+        `There is no server named ${quoted(name)}.${didYouMean(name, [...this.servers.keys()])}`,
+      );
     return server;
   }
 

@@ -203,6 +203,50 @@ describe("the admin's tools", () => {
     });
   });
 
+  test('a rule whose names match nothing is saved with a warning, which stays until it is put right', async () => {
+    await draft(
+      EVERYONE,
+      { id: 'right', effect: 'deny', servers: ['mod*'], tools: ['wi*'] },
+      { id: 'server', effect: 'deny', servers: ['modren'], tools: ['wipe'] },
+      { id: 'tool', effect: 'deny', tools: ['delete_al'] },
+      { id: 'prefixed', effect: 'deny', tools: ['it__wipe'] },
+    );
+    for (const args of [['replay', 'draft.yaml'], ['set', 'draft.yaml'], ['show']]) {
+      const { code, stderr } = await cli('policy', ...args);
+      expect(code).toBe(0);
+      expect(stderr.match(/^Warning.*/gm)).toEqual([
+        'Warning: in rule "prefixed", no known tool matches "it__wipe". Rules use the server\'s own name for a tool: servers: ["it"], tools: ["wipe"]',
+        'Warning: in rule "server", no server matches "modren". Did you mean "modern"?',
+        'Warning: in rule "tool", no known tool matches "delete_al". Did you mean "delete_all"?',
+      ]);
+    }
+  });
+
+  test('saving the policy that is in force says so, and shows no diff', async () => {
+    await draft(EVERYONE);
+    expect((await cli('policy', 'set', 'draft.yaml')).stdout).toContain('+++ version');
+    expect(await cli('policy', 'set', 'draft.yaml')).toMatchObject({
+      code: 0,
+      stdout: '',
+      stderr: expect.stringMatching(/^Nothing changed. Version \d+ stays in force.\n$/),
+    });
+  });
+
+  test.each([
+    [['server', 'show', 'modren'], 'There is no server named "modren". Did you mean "modern"?'],
+    [['server', 'classify', 'it', 'wpie=read'], '"it" has no tool named "wpie". Did you mean "wipe"?'],
+    [['server', 'add', 'new', '--', 'npx', '-y', 'a'], 'gatehouse server add new --npm PACKAGE -- ARGS'],
+  ])('the slip in %j is answered with what was meant', async (args, advice) => {
+    expect((await cli(...args)).stderr).toContain(advice);
+  });
+
+  test('server list gives a note that several servers share once', async () => {
+    const { stderr } = await cli('server', 'list');
+    expect(stderr.match(/^.*"delete_all" claims not to be destructive/gm)).toEqual([
+      expect.stringMatching(/^(doubted, )?it, modern: /),
+    ]);
+  });
+
   test('policy explain says why, for a described call and for a recorded one under its own version', async () => {
     await setRules(EVERYONE, { id: 'cap', effect: 'deny', groups: ['interns'], when: 'args.amount > 100' });
     await (await gateway.connect('intern', { groups: ['interns'] })).call('it__echo', { amount: 500 });

@@ -116,7 +116,9 @@ function observed(mirror: Mirror, { source, onProgress }: InstallJob, note: (tex
       fetched += 1;
       if (Date.now() - reportedAt < PROGRESS_MS) return;
       reportedAt = Date.now();
-      onProgress(`installing ${source.reference}: ${fetched} downloads so far`);
+      onProgress(
+        `installing ${source.reference}: ${fetched} ${fetched === 1 ? 'download' : 'downloads'} so far`,
+      );
     },
   };
 }
