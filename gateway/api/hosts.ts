@@ -36,7 +36,7 @@ export function hostRoutes(registry: ServerRegistry, audit: Audit): ApiRoute[] {
       params: byHost,
       handle: ({ params, principal }) =>
         registry.exclusively(params.name, async (server) => {
-          await registry.setGrants(server, [...server.grants, params.host], principal().user);
+          await registry.editor.setGrants(server, [...server.grants, params.host], principal().user);
           return hostsOf(server);
         }),
     }),
@@ -50,7 +50,7 @@ export function hostRoutes(registry: ServerRegistry, audit: Audit): ApiRoute[] {
         registry.exclusively(name, async (server) => {
           if (!server.egress.includes(host))
             throw new NotFoundError(`"${name}" has no grant for ${quoted(host)}.`);
-          await registry.setGrants(
+          await registry.editor.setGrants(
             server,
             server.grants.filter((grant) => grant !== host),
             principal().user,

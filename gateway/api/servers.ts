@@ -42,7 +42,7 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit, policies: P
       params: byName,
       handle: ({ params, principal }) =>
         registry.exclusively(params.name, async (server) =>
-          statusOf(await registry.setEnabled(server, verb === 'enable', principal().user)),
+          statusOf(await registry.editor.setEnabled(server, verb === 'enable', principal().user)),
         ),
     });
   return [
@@ -93,7 +93,7 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit, policies: P
       summary: "Read a server's entry and its revision. Values that may be secrets are withheld",
       access: READERS,
       params: byName,
-      handle: ({ params }) => registry.exclusively(params.name, (server) => registry.entryOf(server)),
+      handle: ({ params }) => registry.exclusively(params.name, (server) => registry.editor.entryOf(server)),
     }),
     apiRoute({
       method: 'PUT',
@@ -104,7 +104,7 @@ export function serverRoutes(registry: ServerRegistry, audit: Audit, policies: P
       body: z.strictObject({ entry: serverSpecSchema, revision: z.int() }),
       handle: ({ params, body, principal }) =>
         registry.exclusively(params.name, async (server) =>
-          registry.entryOf(await registry.edit(server, body, principal().user)),
+          registry.editor.entryOf(await registry.editor.edit(server, body, principal().user)),
         ),
     }),
     ...toolAccessRoutes(registry, policies),

@@ -38,7 +38,7 @@ export function toolRoutes(registry: ServerRegistry): ApiRoute[] {
       body: classesSchema,
       handle: ({ params, body, principal }) =>
         registry.exclusively(params.name, async (server) => {
-          await registry.setClasses(server, withClasses(server, body), principal().user);
+          await registry.editor.setClasses(server, withClasses(server, body), principal().user);
           return listed(server);
         }),
     }),

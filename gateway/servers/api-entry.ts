@@ -1,4 +1,4 @@
-import { InputError } from '../../core/model/errors.js';
+import { ConflictError, InputError } from '../../core/model/errors.js';
 import { FieldError } from '../../core/model/field-error.js';
 import { referencesOf } from '../../core/model/references.js';
 import type { ServerSpec } from '../../core/model/server.js';
@@ -20,6 +20,11 @@ export async function checkApiEntry(spec: ServerSpec, sandboxes: Pick<Sandboxes,
     if (!(error instanceof InputError)) throw error;
     throw new FieldError({ path: spec.sandbox ? 'entry.sandbox' : 'entry.mounts', message: error.message });
   });
+}
+
+export function refuseIfDeclared({ name, managedBy }: ManagedServer, verb: string): void {
+  if (managedBy === 'config')
+    throw new ConflictError(`"${name}" is declared in the config file; ${verb} it there.`);
 }
 
 /** Its entry, with the hosts that were granted since. */

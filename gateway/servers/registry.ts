@@ -2,26 +2,25 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
-import type { Json } from '../../core/json/value.js';
 import { ConflictError, messageOf, NotFoundError } from '../../core/model/errors.js';
 import { referencesOf } from '../../core/model/references.js';
 import type { ScanResult } from '../../core/model/scan.js';
-import type { ServerEntry } from '../../core/model/server-admin.js';
 import type { ServerSpec } from '../../core/model/server.js';
 import { quoted } from '../../core/text/printable.js';
 import { didYouMean } from '../../core/text/suggest.js';
 import { CHANGE_KINDS } from '../../core/upstream/connection.js';
 import type { Party } from '../audit/events.js';
 import type { Pinned } from '../pins/pins.js';
-import { checkApiEntry, editedSpec, specInForce } from './api-entry.js';
+import { checkApiEntry, refuseIfDeclared } from './api-entry.js';
 import { entryOnRecord } from './entry-on-record.js';
 import { type ListChange, ManagedServer, type ServerContext } from './managed-server.js';
-import type { GivenClass } from './risk.js';
 import { fallOf, policyViewOf } from './scan-changes.js';
+import { ServerEditor } from './server-editor.js';
 import type { Declared, StoredServer } from './server-store.js';
 
-/** The installed servers. */
+/** Which servers are installed and running, kept in line with what is stored and declared. */
 export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; restarted: [ManagedServer] }> {
+  readonly editor: ServerEditor;
   private servers = new Map<string, ManagedServer>();
   private declared: Declared = {};
   private isStopped = false;
@@ -35,6 +34,7 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; re
   ) {
     super();
     this.context = { ...context, announce: (change) => this.emit('listChanged', change) };
+    this.editor = new ServerEditor(this.context, (stored) => this.bringUp(stored));
     context.scans.subscribe((result) => this.takeScan(result));
   }
 
@@ -130,41 +130,6 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; re
     });
   }
 
-  async entryOf(server: ManagedServer): Promise<ServerEntry> {
-    const entry = entryOnRecord(specInForce(server)) as ServerSpec;
-    return { entry, revision: await this.context.store.revisionOf(server.id) };
-  }
-
-  /** The server keeps its id and its pins, so whatever the new entry makes it list differently is held. */
-  async edit(server: ManagedServer, { entry, revision }: ServerEntry, actor: Party): Promise<ManagedServer> {
-    const { audit, sandboxes, store } = this.context;
-    refuseIfDeclared(server, 'change');
-    const overtaken = new ConflictError(`Someone changed the entry of "${server.name}" after you read it.`);
-    if (revision !== (await store.revisionOf(server.id))) throw overtaken;
-    const current = specInForce(server);
-    const spec = editedSpec(current, entry);
-    await checkApiEntry(spec, sandboxes);
-    const [before, after] = [current, spec].map(entryOnRecord);
-    await audit.change({ action: 'server.edit', actor, server, before, after }, async () => {
-      if (!(await store.saveEntry(server.id, spec, revision))) throw overtaken;
-    });
-    return this.bringUp(await store.read(server.id));
-  }
-
-  /** Disabling also ends its processes, its sessions and the calls that wait for it. */
-  async setEnabled(server: ManagedServer, enabled: boolean, actor: Party): Promise<ManagedServer> {
-    refuseIfDeclared(server, 'change');
-    if (server.isEnabled === enabled) return server;
-    const action = enabled ? 'server.enable' : 'server.disable';
-    await this.context.audit.change(
-      { action, actor, server, before: { enabled: !enabled }, after: { enabled } },
-      () => this.context.store.saveEnabled(server.id, enabled),
-    );
-    server.isEnabled = enabled;
-    this.announceAll(server);
-    return enabled ? server : this.bringUp(await this.context.store.read(server.id));
-  }
-
   async remove(server: ManagedServer, actor: Party): Promise<void> {
     const { id, spec } = server;
     refuseIfDeclared(server, 'remove');
@@ -185,39 +150,6 @@ export class ServerRegistry extends EventEmitter<{ listChanged: [ListChange]; re
   restart(server: ManagedServer): Promise<void> {
     this.emit('restarted', server);
     return server.restart();
-  }
-
-  /** Takes effect at the server's next connection. */
-  async setGrants(server: ManagedServer, grants: readonly string[], actor: Party): Promise<void> {
-    if (!server.isSandboxed)
-      throw new ConflictError(`"${server.name}" is not sandboxed, so it has no egress list.`);
-    if (server.spec.egress.length > 0) {
-      throw new ConflictError(
-        `The config file declares the egress list of "${server.name}"; change it there.`,
-      );
-    }
-    const after = [...new Set(grants)];
-    const change = { action: 'server.grants', actor, server, before: server.grants, after } as const;
-    await this.context.audit.change(change, () => this.context.store.saveGrants(server.id, after));
-    server.grants = after;
-  }
-
-  async setClasses(
-    server: ManagedServer,
-    classes: ReadonlyMap<string, GivenClass>,
-    actor: Party,
-  ): Promise<void> {
-    const onRecord = (given: typeof classes): Json => [...given].map(([tool, { risk }]) => ({ tool, risk }));
-    const change = {
-      action: 'server.classes',
-      actor,
-      server,
-      before: onRecord(server.classes),
-      after: onRecord(classes),
-    } as const;
-    await this.context.audit.change(change, () => this.context.store.saveClasses(server.id, classes));
-    server.classes = classes;
-    this.announceAll(server);
   }
 
   async release(name: string, definition: Pinned): Promise<void> {
@@ -310,9 +242,4 @@ function canGoOn({ spec, isEnabled, provisioner }: ManagedServer, stored: Stored
   const [ours, theirs] = [provisioner.installation?.digest, stored.installation?.digest];
   const isSameInstall = ours === undefined || theirs === undefined || ours === theirs;
   return isSameInstall && isDeepStrictEqual(spec, stored.spec) && (stored.isEnabled || !isEnabled);
-}
-
-function refuseIfDeclared({ name, managedBy }: ManagedServer, verb: string): void {
-  if (managedBy === 'config')
-    throw new ConflictError(`"${name}" is declared in the config file; ${verb} it there.`);
 }
