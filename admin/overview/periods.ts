@@ -7,7 +7,8 @@ export const PERIODS = {
 export type Period = keyof typeof PERIODS;
 
 /** The start of the first interval, so that the last holds the present and days begin at the reader's midnight. */
-export function startOf(period: Period, now = new Date()): string {
+export function startOf(period: Period): string {
+  const now = new Date();
   const { days, hours } = PERIODS[period];
   const last = new Date(now);
   last.setHours(now.getHours() - (now.getHours() % hours), 0, 0, 0);

@@ -18,7 +18,7 @@ export function leafHash(leaf: string): Hash {
   return hash('sha256', `\0${leaf}`);
 }
 
-export function nodeHash(left: Hash, right: Hash): Hash {
+function nodeHash(left: Hash, right: Hash): Hash {
   return hash('sha256', Buffer.from(`01${left}${right}`, 'hex'));
 }
 

@@ -6,7 +6,7 @@ export const payloadModeSchema = z.enum(['full', 'redacted', 'metadata']);
 export type PayloadMode = z.output<typeof payloadModeSchema>;
 
 /** What happens in a gateway besides calls. */
-export const EVENT_ACTIONS = [
+const EVENT_ACTIONS = [
   'gateway.start',
   'gateway.stop',
   'login.succeeded',
@@ -25,7 +25,7 @@ export const EVENT_ACTIONS = [
 export type EventAction = (typeof EVENT_ACTIONS)[number];
 
 /** What an admin changes. Each is recorded with the state before and after. */
-export const CHANGE_ACTIONS = [
+const CHANGE_ACTIONS = [
   'token.create',
   'token.revoke',
   'sign-in-link.create',

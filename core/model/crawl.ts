@@ -61,7 +61,7 @@ export const crawlerSettingsSchema = z.strictObject({
   enrichRequestsPerHour: z.int().min(0).default(200),
 });
 
-export const SOURCE_FORMATS = ['registry', 'docker', 'sitemap'] as const;
+const SOURCE_FORMATS = ['registry', 'docker', 'sitemap'] as const;
 export type SourceFormat = (typeof SOURCE_FORMATS)[number];
 
 /** Where a source's next request starts. */

@@ -1,7 +1,7 @@
 import type { Role, SignedInUser, TokenSummary } from './api.js';
 
 /** Where an outside user comes from. Issuer and subject alone say who it is. */
-export interface OutsideIdentity {
+interface OutsideIdentity {
   /** The provider's key in the config file, or null where that has since been removed. */
   readonly provider: string | null;
   readonly issuer: string;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { secureUrl } from './urls.js';
 
-export const NOTIFICATION_TOPICS = ['alerts', 'approvals'] as const;
+const NOTIFICATION_TOPICS = ['alerts', 'approvals'] as const;
 export type NotificationTopic = (typeof NOTIFICATION_TOPICS)[number];
 
 const webhookSchema = z

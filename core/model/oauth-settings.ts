@@ -27,7 +27,7 @@ const settingsSchema = z
       refuse('"clientSecret" needs "issuer", so that the server cannot choose where the secret is sent');
   });
 
-export type OAuthSettings = z.output<typeof settingsSchema>;
+type OAuthSettings = z.output<typeof settingsSchema>;
 
 /** A mode by itself stands for a section with only that mode. */
 export const oauthSchema = z.preprocess((value) => {

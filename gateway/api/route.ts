@@ -14,7 +14,7 @@ export function declaresAccess(access: Access | undefined): access is Access {
   return access === 'public' || access === 'signed-in' || (Array.isArray(access) && access.length > 0);
 }
 
-export interface ApiRequest<Params = unknown, Query = unknown, Body = unknown> {
+interface ApiRequest<Params = unknown, Query = unknown, Body = unknown> {
   readonly params: Params;
   readonly query: Query;
   readonly body: Body;

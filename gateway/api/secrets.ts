@@ -31,7 +31,7 @@ export function secretRoutes(
   keys: Keys,
   registry: ServerRegistry,
   audit: Audit,
-  targets?: Targets,
+  targets: Targets,
 ): ApiRoute[] {
   const oneAtATime = pLimit(1);
   const checkUnchanged = (name: string, seen: string | null | undefined): void => {
@@ -63,7 +63,7 @@ export function secretRoutes(
           name,
           updatedAt: updatedAt.toISOString(),
           usedBy: usersOf(name),
-          usedByTargets: targets?.usingSecret(name) ?? [],
+          usedByTargets: targets.usingSecret(name),
         })),
     }),
     apiRoute({
@@ -117,7 +117,7 @@ export function secretRoutes(
       async handle({ principal }) {
         const change = { actor: principal().user, before: undefined, after: undefined };
         await audit.change({ action: 'master-key.rotate', ...change }, () => keys.rotateMaster());
-        await Promise.all([secrets.reseal(), targets?.reseal()]);
+        await Promise.all([secrets.reseal(), targets.reseal()]);
       },
     }),
   ];

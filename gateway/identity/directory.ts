@@ -17,7 +17,7 @@ import {
 import { Users } from './users.js';
 
 const HOUR_MS = 3_600_000;
-export const DAY_MS = 24 * HOUR_MS;
+const DAY_MS = 24 * HOUR_MS;
 const EXPIRY_CHECK_MS = 1000;
 const LAST_USED_STEP_MS = 60_000;
 const EXPIRED_TOKENS_KEPT_MS = 30 * DAY_MS;

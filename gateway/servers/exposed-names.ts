@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 
 /** Model APIs allow 64 characters, and clients put a prefix of their own in front. */
-export const MAX_EXPOSED_LENGTH = 48;
+const MAX_EXPOSED_LENGTH = 48;
 
 const SEPARATOR = '__';
 const USABLE = /^[\w-]+$/;

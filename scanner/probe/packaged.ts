@@ -29,7 +29,7 @@ export interface PackageTest {
  * The id under which a server's test copy runs. It is not the server's, whose install it must not touch,
  * and it is always the same, so that the next test clears away what a crash left.
  */
-export function testCopyId(serverId: string): string {
+function testCopyId(serverId: string): string {
   const digits = createHash('sha256').update(`start test of ${serverId}`).digest('hex');
   return digits.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 }

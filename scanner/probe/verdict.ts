@@ -32,11 +32,11 @@ export function unsupported(reason: string): Verdict {
   return { outcome: 'unsupported', reason };
 }
 
-export function excerpt(line: string): string {
+function excerpt(line: string): string {
   return `"${printable(shorten(line.trim(), MAX_QUOTED_LENGTH))}"`;
 }
 
-export function asksForCredentials(line: string): boolean {
+function asksForCredentials(line: string): boolean {
   if (WARNING.test(line)) return false;
   return DEMAND.test(line) || ((CREDENTIAL.test(line) || SETTING.test(line)) && LACKING.test(line));
 }

@@ -16,7 +16,7 @@ export const serving = (...names: string[]) => httpServer(repliesWith(names.map(
 export const answering = (status: number) => (_request, response) => response.writeHead(status).end();
 
 /** A server that passes every rule, with all that lies around it. A test changes what it is about. */
-export class World {
+class World {
   file = {
     $schema: schemaUrl('2025-12-11'),
     name: 'io.github.acme/notes',

@@ -2,7 +2,7 @@ import { createServer } from 'node:http';
 import { once } from 'node:events';
 import { until } from './gateway.js';
 
-export const OFFICIAL = 'io.modelcontextprotocol.registry/official';
+const OFFICIAL = 'io.modelcontextprotocol.registry/official';
 export const PROVIDED = 'io.modelcontextprotocol.registry/publisher-provided';
 
 export function npmPackage(identifier, version = '1.0.0', more = {}) {

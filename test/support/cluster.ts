@@ -11,7 +11,7 @@ const listening = async (server) =>
   (await once(server.listen(0, '127.0.0.1'), 'listening')) && server.address().port;
 
 /** Plain round robin, with a connection for each request. Only a refused connection moves on to the next. */
-export async function startBalancer(urlsOf) {
+async function startBalancer(urlsOf) {
   let turn = 0;
   const server = createHttpServer((request, response) => {
     const attempt = (index, left) => {
@@ -35,7 +35,7 @@ export async function startBalancer(urlsOf) {
 }
 
 /** A cable between one replica and the database. While it is cut, nothing passes and nothing is refused. */
-export async function startCable(databaseUrl) {
+async function startCable(databaseUrl) {
   const url = new URL(databaseUrl);
   const sockets = new Set();
   let isCut = false;

@@ -91,7 +91,7 @@ export async function installImage(
   };
 }
 
-export function parseReference(reference: string): { name: string; tag: string; digest: string | undefined } {
+function parseReference(reference: string): { name: string; tag: string; digest: string | undefined } {
   const [, name = reference, tag = 'latest', digest] =
     /^(.+?)(?::([^:/@]+))?(?:@(.+))?$/.exec(reference) ?? [];
   return { name, tag, digest };

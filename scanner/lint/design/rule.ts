@@ -3,7 +3,7 @@ import { quoted } from '../../../core/text/printable.js';
 import type { Parameter } from '../parameters.js';
 import type { Tool } from '../tool.js';
 
-export interface Manifest {
+interface Manifest {
   readonly tools: readonly Tool[];
   readonly tokens: number;
 }
