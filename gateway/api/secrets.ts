@@ -33,6 +33,7 @@ export function secretRoutes(
   audit: Audit,
   targets: Targets,
 ): ApiRoute[] {
+  // Two rotations at once could leave one's key on disk and the other's in the database.
   const oneAtATime = pLimit(1);
   const checkUnchanged = (name: string, seen: string | null | undefined): void => {
     const updatedAt =
@@ -105,7 +106,9 @@ export function secretRoutes(
           before: onRecord(params.name),
           after: { name: params.name, isSet: false },
         };
-        await audit.change({ action: 'secret.remove', ...change }, () => secrets.remove(params.name));
+        await oneAtATime(() =>
+          audit.change({ action: 'secret.remove', ...change }, () => secrets.remove(params.name)),
+        );
         await Promise.all(registry.usingSecret(params.name).map((server) => server.restart()));
       },
     }),
@@ -116,8 +119,10 @@ export function secretRoutes(
       access: ADMINS,
       async handle({ principal }) {
         const change = { actor: principal().user, before: undefined, after: undefined };
-        await audit.change({ action: 'master-key.rotate', ...change }, () => keys.rotateMaster());
-        await Promise.all([secrets.reseal(), targets.reseal()]);
+        await oneAtATime(async () => {
+          await audit.change({ action: 'master-key.rotate', ...change }, () => keys.rotateMaster());
+          await Promise.all([secrets.reseal(), targets.reseal()]);
+        });
       },
     }),
   ];

@@ -82,3 +82,15 @@ test('the master key can be rotated, in the data folder and by environment, and 
   expect((await envOf(gateway, 'holder')).KEY).toBe(SECRET);
   expect(await keyOf('signing.key')).toBe(signing);
 });
+
+test('rotations that race leave the key that opens the database', async () => {
+  const gateway = await gatewayForTest();
+  await gateway.api('PUT', '/secrets/api-key', { value: SECRET });
+  const rotations = await Promise.allSettled(
+    Array.from({ length: 8 }, () => gateway.api('POST', '/master-key/rotate')),
+  );
+  await gateway.stop();
+  await gateway.start();
+  expect(await gateway.api('GET', '/secrets')).toMatchObject([{ name: 'api-key' }]);
+  expect(rotations.filter(({ status }) => status === 'rejected')).toEqual([]);
+});
