@@ -26,7 +26,7 @@ const READ = `
     (SELECT coalesce(max(size), 0) FROM audit_checkpoints)::float8 AS signed,
     (SELECT json_object_agg(name, position) FROM audit_cursors) AS cursors,
     (SELECT count(*) FROM approvals WHERE status = 'pending' AND expires_at > now())::int AS approvals,
-    (SELECT count(*) FROM alerts WHERE status = 'open')::int AS alerts,
+    (SELECT count(*) FROM alerts JOIN servers ON servers.id = server_id WHERE status = 'open' AND active)::int AS alerts,
     (SELECT count(*) FROM deliveries)::int AS deliveries,
     (SELECT count(*) FROM scans WHERE score_due_at <= now())::int AS "scoresDue",
     (SELECT count(*) FROM scans WHERE test_due_at <= now())::int AS "testsDue"`;

@@ -8,7 +8,7 @@ import { parse } from 'yaml';
 import { asksForOpenTelemetry } from '../../gateway/telemetry/telemetry.js';
 import { query } from '../support/database.js';
 import { Fixture } from '../support/fixture.js';
-import { ROOT, startGateway, until } from '../support/gateway.js';
+import { gatewayForTest, ROOT, startGateway, until } from '../support/gateway.js';
 import { openSession } from '../support/wire.js';
 import { askForMetrics, LIST_MODULES, scrape, startCollector } from './support.js';
 
@@ -167,6 +167,21 @@ test('gauges follow servers, sessions, calls, held tools and queues', async () =
     `INSERT INTO deliveries VALUES (gen_random_uuid(), 'chat', '{}', 0, now() + '1 hour')`,
   );
   await reaches('gatehouse_jobs_waiting', { queue: 'webhooks' }, (count) => count === 1);
+});
+
+test('the alerts of a server that has left the config file, which nobody can resolve, are not counted', async () => {
+  const changing = new Fixture();
+  const own = await gatewayForTest({ config: { servers: { files: changing.entry() } } });
+  const open = async () => [
+    (await own.api('GET', '/alerts')).length,
+    (await scrape(own)).sum('gatehouse_alerts_open'),
+  ];
+  changing.script({ tools: [{ name: 'fresh', description: 'New.', inputSchema: { type: 'object' } }] });
+  await own.api('POST', '/servers/files/restart');
+  await expect.poll(open).toEqual([1, 1]);
+  await own.stop();
+  await own.start({ config: {} });
+  expect(await open()).toEqual([0, 0]);
 });
 
 test('sealing lag rises while events cannot be sealed, and a database that hangs does not hang a scrape', async () => {
