@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ROLES } from './api.js';
+import { scopeSchema } from './oauth-settings.js';
 import { secureUrl } from './urls.js';
 
 /** Of a user, a group or a token. */
@@ -29,8 +30,7 @@ export const mappingSchema = z.strictObject({
   roles: rolesSchema.default([]),
 });
 
-/** RFC 6749, section 3.3. */
-const scopesSchema = z.array(z.string().regex(/^[!#-[\]-~]+$/, 'expected one scope, with no spaces'));
+const scopesSchema = z.array(scopeSchema);
 
 const providerSchema = z
   .strictObject({

@@ -1,9 +1,8 @@
 import type { Forgiven } from '../model/server-json.js';
+import { type Fields, isFields } from '../model/unchecked.js';
 import { quoted, storable } from '../text/printable.js';
 import { bareUrl } from './bare-url.js';
 import type { Dialect } from './schema-dates.js';
-
-type Fields = Readonly<Record<string, unknown>>;
 
 interface TextRule {
   readonly required?: boolean;
@@ -17,10 +16,6 @@ export const ADDRESS = [
   (text: string) => URL.canParse(text) && !/[\s{}<>]|(?<!\/\/)\[/.test(text),
   'a URL',
 ] as const;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** Reads the members of one object, and notes each departure from the schema instead of failing on it. */
 export class Members {

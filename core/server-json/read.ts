@@ -9,9 +9,10 @@ import type {
   ServerJson,
   ServerJsonReading,
 } from '../model/server-json.js';
+import { isFields } from '../model/unchecked.js';
 import { quoted } from '../text/printable.js';
 import { readArgument, readInput, readNamedInput } from './inputs.js';
-import { ADDRESS, isFields, Members } from './members.js';
+import { ADDRESS, Members } from './members.js';
 import { dialectOf, NEWEST_SCHEMA_DATE, schemaDateOf } from './schema-dates.js';
 
 const NAME = [matching(/^[a-zA-Z0-9.-]+\/[a-zA-Z0-9._-]+$/), 'of the form namespace/name'] as const;

@@ -1,5 +1,5 @@
 import type { ServerJson } from '../model/server-json.js';
-import { isFields } from './members.js';
+import { isFields } from '../model/unchecked.js';
 
 type Fields = Readonly<Record<string, unknown>>;
 

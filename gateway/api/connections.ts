@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import type { ConnectionStart, OwnConnection, ServerConnections } from '../../core/model/connections.js';
@@ -16,9 +15,10 @@ import { failurePage } from '../connections/failure-page.js';
 import { clientMetadata } from '../connections/own-urls.js';
 import type { ServerAccess } from '../connections/server-access.js';
 import { summaryOf } from '../connections/summaries.js';
-import type { User } from '../identity/principal.js';
+import { hashOf, type User } from '../identity/principal.js';
 import type { ManagedServer } from '../servers/managed-server.js';
 import type { ServerRegistry } from '../servers/registry.js';
+import { type Cookie, cookieAt } from './console-cookie.js';
 import { ADMINS, type ApiRoute, apiRoute, byName, READERS } from './route.js';
 
 const NOT_BEGUN_HERE =
@@ -27,13 +27,8 @@ const NOT_BEGUN_HERE =
 /** Accounts at remote servers. Their tokens never come out. */
 export function connectionRoutes(connections: Connections, registry: ServerRegistry): ApiRoute[] {
   /** Lax, since the browser returns from another site, which the console's own cookie does not follow. */
-  const cookieFor = (
-    state: string,
-  ): [name: string, options: { path: string; secure: boolean; sameSite: 'lax' }] => {
-    const secure = connections.publicUrl.startsWith('https:');
-    const name = `gatehouse_connect_${createHash('sha256').update(state).digest('hex').slice(0, 8)}`;
-    return [secure ? `__Host-${name}` : name, { path: '/', secure, sameSite: 'lax' }];
-  };
+  const cookieFor = (state: string): Cookie =>
+    cookieAt(connections.publicUrl, `gatehouse_connect_${hashOf(state).slice(0, 8)}`, 'lax');
 
   /** An admin may connect a server before enabling it. */
   const visibleTo = ({ roles }: User): ManagedServer[] =>
@@ -54,7 +49,7 @@ export function connectionRoutes(connections: Connections, registry: ServerRegis
   const finish = async (reply: FastifyReply): Promise<string> => {
     const { search, searchParams } = new URL(reply.request.url, connections.publicUrl);
     const state = searchParams.get('state') ?? '';
-    const [name, options] = cookieFor(state);
+    const { name, options } = cookieFor(state);
     const secret = reply.request.cookies[name];
     const attempt = secret === undefined ? undefined : await connections.attempts.take(state, secret);
     if (!attempt) throw new InputError(NOT_BEGUN_HERE);
@@ -95,8 +90,8 @@ export function connectionRoutes(connections: Connections, registry: ServerRegis
             `The provider sends you back to ${connections.publicUrl}, so open the console there.`,
           );
         const { url, state, secret } = await connections.begin(access, user);
-        const [name, options] = cookieFor(state);
-        reply.setCookie(name, secret, { ...options, httpOnly: true, maxAge: ATTEMPT_SECONDS });
+        const { name, options } = cookieFor(state);
+        reply.setCookie(name, secret, { ...options, maxAge: ATTEMPT_SECONDS });
         return { url };
       },
     }),

@@ -1,7 +1,7 @@
 // Where openid-client keeps to the letter of a specification and many providers do not.
 import type { ClientAuth } from 'openid-client';
+import { jsonIn } from '../../core/model/unchecked.js';
 import type { GuardedResponse } from '../../core/net/guarded-client.js';
-import { jsonIn } from './discovery.js';
 
 /** The library also escapes `-`, `_` and `.`. That is allowed but not needed, and many providers never unescape. */
 export function basicAuthentication(secret: string): ClientAuth {

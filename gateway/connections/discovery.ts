@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { ServerSpec } from '../../core/model/server.js';
+import { jsonIn } from '../../core/model/unchecked.js';
 import { webUrl } from '../../core/model/urls.js';
 import type { Ask } from '../../core/net/oauth-fetch.js';
 import { quoted } from '../../core/text/printable.js';
@@ -128,6 +129,7 @@ async function firstDocument<T>(
       const { status, text } = await ask({ url });
       if (status >= 500)
         throw new ProviderError(`Cannot ask ${url.origin}: it answered with HTTP ${status}.`);
+      // Some sites answer every path with their front page.
       const document = schema.safeParse(jsonIn(text)).data;
       if (document) return { url, document };
     } catch (error) {
@@ -136,13 +138,4 @@ async function firstDocument<T>(
   }
   if (failure) throw failure;
   return undefined;
-}
-
-/** Some sites answer every path with their front page. */
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,11 +1,12 @@
 import semver from 'semver';
 import { InputError } from '../../core/model/errors.js';
 import type { ServerJson } from '../../core/model/server-json.js';
+import { type Fields, isFields } from '../../core/model/unchecked.js';
 import { readServerJson } from '../../core/server-json/read.js';
 import { NEWEST_SCHEMA_DATE, schemaUrl } from '../../core/server-json/schema-dates.js';
 import { PUBLISHER_PROVIDED } from '../../core/server-json/toolhive.js';
 import { shorten } from '../../core/text/printable.js';
-import { type Fields, fieldsOf, isFields, latestOf, listOf, tagsOf, textOf } from '../facts/fields.js';
+import { fieldsOf, latestOf, listOf, tagsOf, textOf } from '../facts/fields.js';
 import { githubPathOf } from '../facts/github.js';
 import { countOf, type ReadRow } from './claim.js';
 

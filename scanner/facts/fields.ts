@@ -1,15 +1,10 @@
+import { type Fields, isFields } from '../../core/model/unchecked.js';
 import { shorten, storable } from '../../core/text/printable.js';
 
 // Publishers have put every kind of value in every field, so one of the wrong kind counts as absent.
 
-export type Fields = Readonly<Record<string, unknown>>;
-
 const MAX_TEXT_LENGTH = 500;
 const MAX_TAGS = 200;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export function fieldsOf(value: unknown): Fields {
   return isFields(value) ? value : {};

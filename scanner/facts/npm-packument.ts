@@ -1,5 +1,6 @@
 import maxSatisfying from 'semver/ranges/max-satisfying.js';
-import { type Fields, fieldsOf, isFields, latestOf, tagsOf, textOf } from './fields.js';
+import { type Fields, isFields } from '../../core/model/unchecked.js';
+import { fieldsOf, latestOf, tagsOf, textOf } from './fields.js';
 import type { Release } from './release.js';
 
 const INSTALL_HOOKS = ['preinstall', 'install', 'postinstall'];

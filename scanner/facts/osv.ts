@@ -4,10 +4,11 @@ import {
   VULNERABILITY_SEVERITIES,
   type VulnerabilitySeverity,
 } from '../../core/model/scan.js';
+import type { Fields } from '../../core/model/unchecked.js';
 import { printable, shorten } from '../../core/text/printable.js';
 import { cvss3BaseScore } from './cvss.js';
 import type { Ask } from './fact-source.js';
-import { type Fields, fieldsOf, listOf, tagsOf, textOf } from './fields.js';
+import { fieldsOf, listOf, tagsOf, textOf } from './fields.js';
 import { junkAnswer, LookupError } from './lookup-error.js';
 import type { PackageIdentity } from './package-identity.js';
 

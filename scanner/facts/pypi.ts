@@ -1,5 +1,6 @@
+import type { Fields } from '../../core/model/unchecked.js';
 import type { Ask } from './fact-source.js';
-import { type Fields, fieldsOf, latestOf, listOf, tagsOf, textOf } from './fields.js';
+import { fieldsOf, latestOf, listOf, tagsOf, textOf } from './fields.js';
 import { junkAnswer, LookupError, unlessMissing } from './lookup-error.js';
 import type { PackageIdentity } from './package-identity.js';
 import { noSuchVersion, type Release } from './release.js';

@@ -1,8 +1,9 @@
 import type { Input, Package, ServerJson } from '../../core/model/server-json.js';
+import type { Fields } from '../../core/model/unchecked.js';
 import { bareUrl } from '../../core/server-json/bare-url.js';
 import { imageOf } from '../../core/server-json/image.js';
 import { quoted } from '../../core/text/printable.js';
-import { type Fields, fieldsOf, listOf } from '../facts/fields.js';
+import { fieldsOf, listOf } from '../facts/fields.js';
 import { githubPathOf } from '../facts/github.js';
 import type { Entry } from './entry.js';
 

@@ -1,6 +1,7 @@
+import { type Fields, isFields } from '../../core/model/unchecked.js';
 import { NEWEST_SCHEMA_DATE, schemaUrl } from '../../core/server-json/schema-dates.js';
 import { PUBLISHER_PROVIDED, TOOLHIVE_NAMESPACE } from '../../core/server-json/toolhive.js';
-import { type Fields, fieldsOf, isFields, listOf } from '../facts/fields.js';
+import { fieldsOf, listOf } from '../facts/fields.js';
 
 /** A registry's answer wraps each server.json in a row. */
 export function unwrapRow(value: unknown): unknown {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type ArtifactPage, artifactPageSchema } from '../../core/model/crawl.js';
+import { jsonIn } from '../../core/model/unchecked.js';
 
 export const ARTIFACT_DAYS = 90;
 export const ARTIFACT_LIFETIME_MS = ARTIFACT_DAYS * 86_400_000;
@@ -27,23 +28,15 @@ export function parseArtifact(text: string, now: Date): Artifact | undefined {
   const [[, first] = [0, ''], ...rest] = [...text.split(/\r\n?|\n/).entries()].filter(
     ([, line]) => line.trim() !== '',
   );
-  const header = headerSchema.safeParse(parsed(first)).data;
+  const header = headerSchema.safeParse(jsonIn(first)).data;
   if (!header) return undefined;
   const lines = rest.map(([index, line]) => ({
     number: index + 1,
-    page: artifactPageSchema.safeParse(parsed(line)).data,
+    page: artifactPageSchema.safeParse(jsonIn(line)).data,
   }));
   return {
     isExpired: now.getTime() - Date.parse(header.createdAt) > ARTIFACT_LIFETIME_MS,
     pages: lines.flatMap(({ page }) => page ?? []),
     damagedLines: lines.flatMap(({ number, page }) => (page ? [] : number)),
   };
-}
-
-function parsed(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
+import { isFields } from '../../core/model/unchecked.js';
 import { FetchError } from '../../core/net/guarded-client.js';
-import { isFields } from '../../core/server-json/members.js';
 import { fieldsOf } from '../facts/fields.js';
 import { MIB } from './bounds.js';
 import type { Batch, SourceReader } from './reader.js';

@@ -1,6 +1,6 @@
 import type { Position } from '../../core/model/crawl.js';
+import { isFields } from '../../core/model/unchecked.js';
 import { FetchError } from '../../core/net/guarded-client.js';
-import { isFields } from '../../core/server-json/members.js';
 import { fieldsOf } from '../facts/fields.js';
 import { MIB } from './bounds.js';
 import { StatusError } from './polite-client.js';

@@ -1,6 +1,5 @@
+import { HINTS } from '../../../core/model/policy.js';
 import { type DesignRule, eachTool } from './rule.js';
-
-const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'] as const;
 
 export const contradictoryHints: DesignRule = {
   id: 'contradictory-hints',
