@@ -1,11 +1,11 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { connect } from '../support/clients.js';
 import { scratchFolder, startGateway, until } from '../support/gateway.js';
 import { descendantsOf } from '../support/processes.js';
-import { jsonLines, POLICY, witnessServer } from './harness.js';
+import { marksIn, outcomesByMark, POLICY, witnessServer } from './harness.js';
 
 const ROUNDS = process.env.TEST_FULL === '1' ? 20 : 1;
 const CALLERS = 8;
@@ -23,8 +23,7 @@ beforeAll(async () => {
 });
 afterAll(() => gateway?.dispose());
 
-const received = () =>
-  existsSync(witnessFile) ? readFileSync(witnessFile, 'utf8').split('\n').slice(0, -1).map(Number) : [];
+const received = () => marksIn(witnessFile);
 
 /** Kills the server in this test's own data folder, and each process of that server. */
 function killPostgres() {
@@ -81,16 +80,7 @@ test.skipIf(process.platform !== 'linux').each(Object.keys(CRASHES))(
       checkpoints.push(result.checkpoint);
     }
 
-    const { stdout } = await gateway.cli([
-      'audit',
-      'search',
-      '--all',
-      '--decision',
-      'allowed',
-      '--format',
-      'jsonl',
-    ]);
-    const outcomes = new Map(jsonLines(stdout).map((call) => [call.arguments.mark, call.outcome]));
+    const outcomes = await outcomesByMark(gateway);
     expect(received().length).toBeGreaterThan(20 * ROUNDS);
     expect(received().filter((mark) => !outcomes.has(mark))).toEqual([]);
     expect(answered.filter((mark) => outcomes.get(mark) !== 'ok')).toEqual([]);

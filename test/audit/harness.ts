@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Fastify from 'fastify';
 import { pino } from 'pino';
@@ -22,6 +23,17 @@ export const POLICY = {
 export function witnessServer({ file, ...entry } = {}) {
   const args = [join(ROOT, 'test/audit/witness-server.mjs'), ...(file ? [file] : [])];
   return { command: process.execPath, args, sandbox: 'none', instances: 'shared', ...entry };
+}
+
+/** The marks of the calls that reached a witness server with this file. */
+export function marksIn(file) {
+  return existsSync(file) ? readFileSync(file, 'utf8').split('\n').slice(0, -1).map(Number) : [];
+}
+
+/** The recorded outcome of each allowed call, by its mark. */
+export async function outcomesByMark(gateway) {
+  const { stdout } = await gateway.cli('audit search --all --decision allowed --format jsonl'.split(' '));
+  return new Map(jsonLines(stdout).map((call) => [call.arguments.mark, call.outcome]));
 }
 
 export async function clientOf(gateway, user) {

@@ -1,14 +1,14 @@
 // Runs the official conformance suite through the gateway. `npm run conformance`
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { createServer, request as forward } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { parse } from 'yaml';
 import { connect } from '../support/clients.js';
 import { ALLOW_ALL, ROOT, startGateway } from '../support/gateway.js';
+import { installWithNode24 } from '../support/node-24.js';
 
 const VERSION = '0.2.0-alpha.12';
 const REQUIRED_COUNTS = { '2025-11-25': 30, '2026-07-28': 37 };
@@ -17,20 +17,6 @@ const SUITE = join(TOOLS, 'node_modules/@modelcontextprotocol/conformance');
 const NODE_24 = join(TOOLS, 'node_modules/node/bin/node');
 
 const run = promisify(execFile);
-
-/** The suite needs a newer Node than the project does, so neither is a dependency. */
-async function installSuite() {
-  if (existsSync(NODE_24)) return;
-  await mkdir(TOOLS, { recursive: true });
-  await run('npm', [
-    'install',
-    '--prefix',
-    TOOLS,
-    '--no-audit',
-    `@modelcontextprotocol/conformance@${VERSION}`,
-    'node@24',
-  ]);
-}
 
 /** The suite cannot send a token. This adds one, and passes Host and Origin on as they came. */
 async function addToken(url, token) {
@@ -79,7 +65,7 @@ async function score(revision, url, output) {
   return passed;
 }
 
-await installSuite();
+await installWithNode24(TOOLS, `@modelcontextprotocol/conformance@${VERSION}`);
 const fixture = spawn(process.execPath, [join(ROOT, 'test/conformance/server/http.mjs')], {
   stdio: ['pipe', 'pipe', 'inherit'],
 });

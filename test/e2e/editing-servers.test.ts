@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { textOf } from '../support/clients.js';
+import { textOf, toolsOf } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
 import { startGateway, until } from '../support/gateway.js';
 
@@ -15,8 +15,6 @@ afterAll(() => Promise.all([gateway?.dispose(), remote?.close()]));
 
 const reaches = (name, state) =>
   until(`${name} to be ${state}`, async () => (await gateway.server(name)).state === state);
-const toolsOf = async (client, server) =>
-  (await client.listTools()).tools.map(({ name }) => name).filter((name) => name.startsWith(`${server}__`));
 const changesTo = async (server, action) =>
   (await gateway.api('GET', `/audit/events?server=${server}&action=${action}`)).events.map(
     ({ details }) => details,

@@ -1,12 +1,11 @@
 import { execFile } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { textOf } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
 import { ALLOW_ALL, cleanEnv, ROOT, startGateway } from '../support/gateway.js';
+import { installWithNode24 } from '../support/node-24.js';
 
 const VERSION = '2.12.0';
 const TOOLS = join(ROOT, `node_modules/.cache/inspector-${VERSION}`);
@@ -17,18 +16,7 @@ const run = promisify(execFile);
 let gateway;
 
 beforeAll(async () => {
-  // The Inspector needs a newer Node than the project does, so neither is a dependency.
-  if (!existsSync(join(NODE_24, 'node'))) {
-    await mkdir(TOOLS, { recursive: true });
-    await run('npm', [
-      'install',
-      '--prefix',
-      TOOLS,
-      '--no-audit',
-      `@modelcontextprotocol/inspector@${VERSION}`,
-      'node@24',
-    ]);
-  }
+  await installWithNode24(TOOLS, `@modelcontextprotocol/inspector@${VERSION}`);
   gateway = await startGateway({ config: { policy: ALLOW_ALL, servers: { lab: new Fixture().entry() } } });
 }, 600_000);
 afterAll(() => gateway?.dispose());

@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { EmbeddedPostgres } from '../../core/db/embedded.js';
-import { jsonLines, POLICY, witnessServer } from '../audit/harness.js';
+import { marksIn, outcomesByMark, POLICY, witnessServer } from '../audit/harness.js';
 import { startCluster } from '../support/cluster.js';
 import { scratchFolder, until } from '../support/gateway.js';
 import { Wire } from '../support/wire.js';
@@ -128,8 +128,7 @@ const FAULTS = {
   },
 };
 
-const received = () =>
-  existsSync(witnessFile) ? readFileSync(witnessFile, 'utf8').split('\n').slice(0, -1).map(Number) : [];
+const received = () => marksIn(witnessFile);
 
 test.for(Object.keys(FAULTS))(
   'two replicas under load: when %s, no call runs unrecorded or twice, service returns and the log verifies',
@@ -152,16 +151,7 @@ test.for(Object.keys(FAULTS))(
         await until('readiness', async () => (await fetch(`${url}/readyz`)).ok);
     }
 
-    const { stdout } = await cluster.replicas[0].cli([
-      'audit',
-      'search',
-      '--all',
-      '--decision',
-      'allowed',
-      '--format',
-      'jsonl',
-    ]);
-    const outcomes = new Map(jsonLines(stdout).map((call) => [call.arguments.mark, call.outcome]));
+    const outcomes = await outcomesByMark(cluster.replicas[0]);
     const ran = received().filter((mark) => mark >= firstMark);
     expect(ran.length).toBeGreaterThanOrEqual(answered.length);
     expect(new Set(ran).size).toBe(ran.length);

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { OAuthClient, ping, signedIn } from '../sign-in/support.js';
-import { ACCEPT, textOf } from '../support/clients.js';
+import { ACCEPT, textOf, whoami } from '../support/clients.js';
 import { startCluster } from '../support/cluster.js';
 import { query } from '../support/database.js';
 import { Fixture } from '../support/fixture.js';
@@ -19,7 +19,6 @@ let second;
 
 const setPolicy = (replica, ...rules) =>
   replica.api('PUT', '/policy', { text: JSON.stringify({ rules: [...RULES, ...rules] }) });
-const whoami = async (client, server) => JSON.parse(textOf(await client.call(`${server}__whoami`)));
 const wireTo = ({ url }, token) => new Wire(`${url}/mcp`, token);
 const callAt = async (replica, token, name, args = {}) =>
   (await wireTo(replica, token).modern('tools/call', { name, arguments: args })).result;

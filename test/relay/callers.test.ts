@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { textOf } from '../support/clients.js';
+import { textOf, whoami } from '../support/clients.js';
 import { Fixture } from '../support/fixture.js';
 import { ALLOW_ALL, startGateway } from '../support/gateway.js';
 import { openSession, Wire } from '../support/wire.js';
@@ -23,8 +23,6 @@ beforeAll(async () => {
 });
 
 afterAll(() => gateway?.dispose());
-
-const whoami = async (client, server) => JSON.parse(textOf(await client.call(`${server}__whoami`)));
 
 /** A client that notes what it is asked, and answers with its own name. */
 async function asking(user, name = user) {

@@ -58,5 +58,16 @@ export function textOf(result) {
   return result.content.map(({ text }) => text ?? '').join('');
 }
 
+/** The exposed names of one server's tools. */
+export async function toolsOf(client, server) {
+  const { tools } = await client.listTools();
+  return tools.map(({ name }) => name).filter((name) => name.startsWith(`${server}__`));
+}
+
+/** What a fixture server says of its own process. */
+export async function whoami(client, server) {
+  return JSON.parse(textOf(await client.call(`${server}__whoami`)));
+}
+
 export const ACCEPT = { action: 'accept', content: {} };
 export const DECLINE = { action: 'decline' };

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { findChromium, launchChromium } from '../support/browser.js';
-import { textOf } from '../support/clients.js';
+import { textOf, toolsOf } from '../support/clients.js';
 import { ALLOW_ALL, startGateway, until } from '../support/gateway.js';
 import { startProvider } from '../support/oidc-provider.js';
 import { personAt } from './person.js';
@@ -53,8 +53,6 @@ const linkTo = (server) => `${gateway.url}/admin/#/connect?server=${server}`;
 const whoami = async (client, server = 'wiki') => textOf(await client.call(`${server}__whoami`));
 const refreshes = () => provider.granted('refresh_token').length;
 const lastIssued = () => provider.requests.findLast(({ path }) => path === '/token').answer;
-const toolsOf = async (client, server) =>
-  (await client.listTools()).tools.map(({ name }) => name).filter((name) => name.startsWith(`${server}__`));
 const events = (action) => async () => (await gateway.api('GET', `/audit/events?action=${action}`)).events;
 
 /** A user who has connected `wiki`, and their client. */
