@@ -2,18 +2,21 @@ import { MAX_MESSAGE_BYTES } from '../../protocol/jsonrpc.js';
 import { UpstreamError } from '../errors.js';
 import type { WatchedProcess } from '../watched-process.js';
 import { LineReader } from './line-reader.js';
+import { LineWriter } from './line-writer.js';
 import type { Receiver, Transport } from './transport.js';
 
-/** Written to the server and not yet read by it. */
-const MAX_BACKLOG_BYTES = 4 * MAX_MESSAGE_BYTES;
+/** Sent to the server and not yet read by it. */
+const BACKLOG = { maxLength: 32 * MAX_MESSAGE_BYTES, maxStalledLength: 4 * MAX_MESSAGE_BYTES, stallMs: 5000 };
 
 export class StdioTransport implements Transport {
   readonly streamPerRequest = false;
   readonly hasSession = false;
 
-  private unsent = '';
+  private readonly input: LineWriter;
 
-  constructor(private readonly server: WatchedProcess) {}
+  constructor(private readonly server: WatchedProcess) {
+    this.input = new LineWriter(server.process.stdin, BACKLOG);
+  }
 
   start(receiver: Receiver): void {
     const { stdin, stdout } = this.server.process;
@@ -32,21 +35,11 @@ export class StdioTransport implements Transport {
   }
 
   async send(text: string): Promise<void> {
-    const { stdin } = this.server.process;
-    if (stdin.writableLength + this.unsent.length > MAX_BACKLOG_BYTES)
-      throw new UpstreamError('unavailable', 'is not reading its input');
-    // Calls that were committed together go out in one system call.
-    if (this.unsent === '') process.nextTick(() => this.flush());
-    this.unsent += `${text}\n`;
+    if (!this.input.write(text)) throw new UpstreamError('unavailable', 'is not reading its input');
   }
 
   close(): Promise<void> {
-    this.flush();
+    this.input.flush();
     return this.server.process.stop();
-  }
-
-  private flush(): void {
-    if (this.unsent !== '') this.server.process.stdin.write(this.unsent);
-    this.unsent = '';
   }
 }
