@@ -45,7 +45,8 @@ export async function send(cleared: Cleared): Promise<Reply> {
     beforeContinuing,
   };
 
-  let reply = await afterVisits(await connection.call(call), call, cleared);
+  let reply = await connection.call(call);
+  if (reply.error) reply = await afterVisits(reply, call, cleared);
   if (reply.error?.code === ErrorCode.refused)
     return failedCall(method, reply.error.message, ErrorCode.refused);
   if (connection.era === 'legacy' && exchange.caller.era === 'modern') reply = replyForModern(reply);

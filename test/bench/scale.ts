@@ -33,7 +33,7 @@ try {
     bytes: 64,
     rounds: 7,
     seconds: 2,
-    warmUpSeconds: 5,
+    warmUpSeconds: 10,
   });
   reportAtLeast(
     'Calls a second, against a new gateway with one tool',

@@ -32,7 +32,7 @@ const contenders = [];
 try {
   for (const start of [startBareRelay, startHub, startProxy, () => startGatehouse('Gatehouse')])
     contenders.push(await start());
-  const long = { bytes: 64, rounds: 5, seconds: 2, warmUpSeconds: 4 };
+  const long = { bytes: 64, rounds: 5, seconds: 2, warmUpSeconds: 10 };
   const busy = await race(contenders, { ...long, connections: 32 });
   const alone = await race(contenders, { ...long, connections: 1, seconds: 1, warmUpSeconds: 1 });
 
@@ -63,8 +63,10 @@ try {
       contenders.push(await startGatehouse('Gatehouse, Docker', confinedEcho(await nodeRunnerImage())));
     else console.log('No Docker engine answers, so that row is left out.');
     for (const bytes of [64, 10_000, 1_000_000])
-      for (const connections of [1, 32, 256])
-        await race(contenders, { connections, bytes, rounds: 3, seconds: 1, warmUpSeconds: 0.5 });
+      for (const connections of [32, 256, 1]) {
+        const warmUpSeconds = bytes === 64 && connections === 32 ? long.warmUpSeconds : 0.5;
+        await race(contenders, { connections, bytes, rounds: 3, seconds: 1, warmUpSeconds });
+      }
   }
 } finally {
   for (const contender of contenders) await contender.stop();

@@ -36,7 +36,7 @@ export class LegacyEndpoint {
     const session = opens ? this.create(visit) : this.resume(visit, headerOf(visit, 'mcp-session-id'), id);
     if (!session) return;
     if (opens) channel.headers['mcp-session-id'] = session.id;
-    if (!(await this.admits(body, session, visit))) return;
+    if (isArray(body) && !(await this.admits(body, session, visit))) return;
 
     const answer = await deliver(body, session, scope, channel);
     if (answer === undefined) channel.end();
@@ -75,7 +75,7 @@ export class LegacyEndpoint {
 
   async postToOldStream(body: Json, sessionId: string | undefined, visit: Visit): Promise<void> {
     const session = this.resume(visit, sessionId);
-    if (!session || !(await this.admits(body, session, visit))) return;
+    if (!session || (isArray(body) && !(await this.admits(body, session, visit)))) return;
     visit.channel.end();
     // The answer goes to whoever opened the stream.
     const scope = visit.scope.sharedWith(session.scope);
@@ -124,8 +124,7 @@ export class LegacyEndpoint {
   }
 
   /** Turns away a batch that this session may not send, and records the requests in it. */
-  private async admits(body: Json, session: Session, { channel, scope }: Visit): Promise<boolean> {
-    if (!isArray(body)) return true;
+  private async admits(body: readonly Json[], session: Session, { channel, scope }: Visit): Promise<boolean> {
     const permitted = allowsBatches(session.revision ?? '');
     if (permitted && body.length > 0 && body.length <= MAX_BATCH) return true;
     const problem = permitted
@@ -147,16 +146,18 @@ export class LegacyEndpoint {
 }
 
 /** Each message of a batch takes the same road as one that comes alone. */
-async function deliver(
+function deliver(
   body: Json,
   session: Session,
   scope: Scope,
   channel?: Channel,
-): Promise<string | undefined> {
+): ReturnType<Session['receive']> {
   if (!isArray(body)) return session.receive(classify(body), scope, channel);
-  const answers = await Promise.all(
-    body.map(async (message) => session.receive(classify(message), scope, channel)),
-  );
+  const answers = body.map(async (message) => session.receive(classify(message), scope, channel));
+  return Promise.all(answers).then(joinAnswers);
+}
+
+function joinAnswers(answers: readonly (string | undefined)[]): string | undefined {
   const given = answers.filter((answer) => answer !== undefined);
   return given.length === 0 ? undefined : `[${given.join()}]`;
 }
