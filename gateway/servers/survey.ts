@@ -11,6 +11,8 @@ const SILENCE_MS = 2000;
 /** What a server lists to a fresh client of each kind, so that lists can be answered without starting it. */
 export type Survey = {
   readonly modern?: Listing;
+  /** It had a modern listing with these same definitions, so its absence may be a passing fault. */
+  readonly lacksModern?: boolean;
   /** To a legacy client that declares every capability. */
   readonly legacy?: Listing;
   /** To one that declares none, where that differs. */
@@ -48,7 +50,9 @@ export async function takeSurvey(probe: Probe, previous?: Survey): Promise<Surve
   }
   const patienceMs = SILENCE_MS + 2 * (performance.now() - startedAt);
   if (previous?.legacy && definesTheSame(previous.legacy, legacy)) {
-    return { ...previous, legacy, modern: previous.modern && (await probe(MODERN).catch(() => undefined)) };
+    if (!previous.modern && !previous.lacksModern) return { ...previous, legacy };
+    const modern = await probe(MODERN, previous.modern ? undefined : patienceMs).catch(() => undefined);
+    return { ...previous, legacy, modern, lacksModern: modern ? undefined : true };
   }
 
   const modern = await probe(MODERN, patienceMs).catch(() => undefined);
