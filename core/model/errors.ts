@@ -24,6 +24,11 @@ export class ConflictError extends OperatorError {
   override readonly name: string = 'ConflictError';
 }
 
+/** A queue is full. The same request may well work a moment later. */
+export class BusyError extends OperatorError {
+  override readonly name: string = 'BusyError';
+}
+
 export function messageOf(error: unknown): string {
   // A connection tried on several addresses fails with an AggregateError that has no text of its own.
   if (error instanceof AggregateError && error.message === '') return messageOf(error.errors[0]);

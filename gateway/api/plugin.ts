@@ -2,6 +2,7 @@ import fastifyCookie from '@fastify/cookie';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { ApiError } from '../../core/model/api.js';
 import {
+  BusyError,
   ConflictError,
   ForbiddenError,
   InputError,
@@ -16,6 +17,7 @@ import { bearerOf, type Principal } from '../identity/principal.js';
 import { ThrottledError } from '../identity/throttle.js';
 import { consoleCookie } from './console-cookie.js';
 import { type Access, type ApiRoute, declaresAccess } from './route.js';
+import { Workload } from './workload.js';
 
 class UnauthorizedError extends Error {}
 
@@ -37,6 +39,7 @@ export async function apiPlugin(
   { directory, audit, routes, publicUrl, responses }: ApiOptions,
 ): Promise<void> {
   const principalOf = (request: FastifyRequest): Principal => identify(request, directory, publicUrl);
+  const workload = new Workload();
   await app.register(fastifyCookie);
   // Guards the whole scope, so that a route which got here by some other way is refused too.
   app.addHook('onRequest', async (request, reply) => {
@@ -52,6 +55,7 @@ export async function apiPlugin(
       audit.loginFailed({ address: request.ip, route: isSignIn ? 'sign-in' : 'api' });
     if (status === 401) reply.header('www-authenticate', 'Bearer realm="gatehouse"');
     if (error instanceof ThrottledError) reply.header('retry-after', error.seconds);
+    if (error instanceof BusyError) reply.header('retry-after', 1);
     return reply.code(status).send({ error: body } satisfies ApiError);
   });
 
@@ -66,13 +70,11 @@ export async function apiPlugin(
         checkAccess(route.access, () => principalOf(request));
         if (route.method === 'GET' && route.access !== 'public')
           responses.add(principalOf(request).tokenId, reply.raw);
-        const result = await route.handle({
-          params,
-          query,
-          body,
-          reply,
-          principal: () => principalOf(request),
-        });
+        const handle = (): unknown =>
+          route.handle({ params, query, body, reply, principal: () => principalOf(request) });
+        const result = await (route.access === 'public'
+          ? handle()
+          : workload.run(principalOf(request).user.id, handle));
         return result === undefined ? reply.code(204).send() : result;
       },
     });
@@ -120,6 +122,7 @@ function describe(error: unknown): [status: number, body: ApiError['error']] {
   if (error instanceof NotFoundError) return [404, { code: 'not-found', message }];
   if (error instanceof ConflictError) return [409, { code: 'conflict', message }];
   if (error instanceof ThrottledError) return [429, { code: 'throttled', message }];
+  if (error instanceof BusyError) return [429, { code: 'busy', message }];
   if (error instanceof OperatorError) return [422, { code: 'failed', message }];
   if (statusCode >= 400 && statusCode < 500) return [statusCode, { code: 'invalid-input', message }];
   return [500, { code: 'internal', message: 'The gateway met an internal fault; its log has the details.' }];

@@ -1,11 +1,14 @@
 import pLimit from 'p-limit';
 import type { User as Row } from '../../core/db/generated/client.js';
+import { BusyError } from '../../core/model/errors.js';
 import { nameSchema } from '../../core/model/sign-in.js';
 import { foldCase } from '../../core/text/fold-case.js';
 import type { Audit } from '../audit/audit.js';
 import { hashOf } from '../identity/principal.js';
 import type { Users } from '../identity/users.js';
 import type { Assertion } from './claims.js';
+
+const MAX_WAITING = 1000;
 
 /** Finds or makes the user behind a provider's word, by issuer and subject and by nothing else. */
 export class OutsideUsers {
@@ -19,13 +22,19 @@ export class OutsideUsers {
 
   /** Resolves to the user's id. */
   async admit(provider: string, assertion: Assertion): Promise<string> {
-    const row = this.rowOf(assertion) ?? (await this.oneAtATime(() => this.create(provider, assertion)));
+    const row = this.rowOf(assertion) ?? (await this.createInTurn(provider, assertion));
     await this.refresh(row, assertion);
     return row.id;
   }
 
   private rowOf({ issuer, subject }: Assertion): Row | undefined {
     return this.users.findRow((row) => row.subject === subject && row.issuer === issuer);
+  }
+
+  private createInTurn(provider: string, assertion: Assertion): Promise<Row> {
+    if (this.oneAtATime.pendingCount >= MAX_WAITING)
+      throw new BusyError('Too many people are signing in for the first time. Try again shortly.');
+    return this.oneAtATime(() => this.create(provider, assertion));
   }
 
   private async create(provider: string, assertion: Assertion): Promise<Row> {

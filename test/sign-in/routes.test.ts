@@ -100,6 +100,27 @@ test('a route that declares no role is refused, even to an admin', async () => {
   expect(statuses).toEqual({ given: 200, missing: 403, empty: 403, misspelt: 403 });
 });
 
+test("one user's flood of requests is refused beyond a cap, and keeps nobody else out", async () => {
+  const directory = { authenticate: (token) => ({ user: { id: token, roles: [] } }) };
+  const held = [];
+  const handle = ({ query }) => (query.hold ? new Promise((resolve) => held.push(resolve)) : {});
+  const routes = [{ method: 'POST', path: '/work', access: 'signed-in', handle }];
+  const app = Fastify().register(apiPlugin, { directory, routes });
+  const ask = (user, query) =>
+    app.inject({ method: 'POST', url: '/work', query, headers: { authorization: `Bearer ${user}` } });
+
+  const flood = Promise.all(Array.from({ length: 200 }, () => ask('eager', { hold: 'yes' })));
+  await expect.poll(() => held.length).toBe(200);
+  const refused = await ask('eager');
+  expect([refused.statusCode, refused.headers['retry-after']]).toEqual([429, '1']);
+  expect(refused.json().error.message).toContain('200 requests under way');
+  expect((await ask('other')).statusCode).toBe(200);
+
+  for (const release of held) release({});
+  await flood;
+  expect((await ask('eager')).statusCode).toBe(200);
+});
+
 test("a download is cut short when its reader's token is revoked", async () => {
   const directory = Object.assign(new EventEmitter(), {
     authenticate: () => ({ tokenId: 'reader', user: { roles: [] } }),
