@@ -1,6 +1,6 @@
 import type { Signal } from './cancellation.js';
 
-export class DeadlineError extends Error {
+class DeadlineError extends Error {
   override readonly name: string = 'DeadlineError';
 }
 

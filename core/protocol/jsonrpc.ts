@@ -42,7 +42,7 @@ export interface RpcResponse {
   readonly reply: Reply;
 }
 
-export interface InvalidMessage {
+interface InvalidMessage {
   readonly kind: 'invalid';
   readonly id: RequestId | null;
   readonly problem: string;

@@ -11,7 +11,7 @@ interface Described {
   readonly help: string;
 }
 
-export interface HistogramMetric extends Described {
+interface HistogramMetric extends Described {
   readonly type: 'histogram';
   readonly histogram: Histogram;
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { Limits } from '../../core/config/schema.js';
 import { asObject, type Json, type JsonObject } from '../../core/json/value.js';
 import { writeJson } from '../../core/json/write.js';
@@ -6,6 +6,7 @@ import type { Questions } from '../../core/upstream/connection.js';
 import type { StoredApproval } from '../approvals/approval-store.js';
 import type { Approvals } from '../approvals/approvals.js';
 import { type Terms, termsOf, whoMustConsent } from '../approvals/terms.js';
+import { hashOf } from '../identity/principal.js';
 import { nameRules, type Verdict } from '../policy/decide.js';
 import { CONFIRMATION_KEY, confirmationFor, wantsRemembering } from './consent-prompt.js';
 import type { Exchange } from './exchange.js';
@@ -211,8 +212,4 @@ export class Consents {
     ].join(' ');
     return new Refusal('waiting', message, { isRecorded: true });
   }
-}
-
-function hashOf(state: string): string {
-  return createHash('sha256').update(state).digest('hex');
 }

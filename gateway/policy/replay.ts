@@ -50,7 +50,7 @@ export async function replay(
 }
 
 /** Any condition could fail and so deny. Only a call that is denied anyway needs none of them. */
-export function needsArguments(policy: Policy, facts: Facts, now: number): boolean {
+function needsArguments(policy: Policy, facts: Facts, now: number): boolean {
   if (facts.args || decide(policy, facts, now).effect === 'deny') return false;
   return policy.some(
     (compiled) => !compiled.rule.monitor && compiled.examine(facts, now).kind === 'depends-on-arguments',

@@ -11,7 +11,7 @@ const FACILITY = 13;
 const [WARNING, INFORMATIONAL] = [4, 6];
 
 /** RFC 5424, framed by its length (RFC 5425, RFC 6587). The message is ASCII on one line. */
-export function syslogFrame({ event, json, isWarning }: Message, host: string): string {
+function syslogFrame({ event, json, isWarning }: Message, host: string): string {
   const priority = FACILITY * 8 + (isWarning ? WARNING : INFORMATIONAL);
   const name = host.replaceAll(/[^!-~]/g, '').slice(0, 255) || '-';
   const line = `<${priority}>1 ${event.time} ${name} gatehouse - ${event.action} - ${json}`;
