@@ -1,7 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { settlesWithin, untilAborted } from '../../core/async/deadline.js';
-import { CLIENTS } from '../../core/client-configs/clients.js';
 import { writePrivateFile } from '../../core/config/data-folder.js';
 import type { PrismaClient } from '../../core/db/generated/client.js';
 import { readSetting, writeSetting } from '../../core/db/settings.js';
@@ -14,18 +13,12 @@ import { statusOf } from '../../gateway/servers/status.js';
 import { FIRST_USER } from '../first-user.js';
 import { print } from '../output.js';
 import { describeServer } from '../server-formats.js';
+import { nextSteps } from './next-steps.js';
 import type { Settings } from './settings.js';
 
 const STARTER_NAME = 'files';
 const STARTER_PACKAGE = '@modelcontextprotocol/server-filesystem@2026.8.31';
 const STARTER_WAIT_MS = 180_000;
-
-const NEXT_STEPS = [
-  'Bring in the servers that your clients already have, then point a client here:\n',
-  '  gatehouse import',
-  '  gatehouse connect CLIENT --write\n',
-  `  CLIENT is one of ${CLIENTS.map(({ id }) => id).join(', ')}.`,
-].join('\n');
 
 export interface Welcome {
   readonly settings: Settings;
@@ -69,7 +62,7 @@ export async function welcome(context: Welcome): Promise<void> {
     ? credentials
     : `${snippet(gateway.publicUrl, 'TOKEN')}\n\nYour client token and a one-time sign-in link are in ${firstStart}`;
   await writeSetting(prisma, 'first-start', new Date().toISOString());
-  await print(`\n${starter}${addresses}\n\n${shown}\n\n${NEXT_STEPS}\n`);
+  await print(`\n${starter}${addresses}\n\n${shown}\n\n${nextSteps(settings.folder.root, settings.env)}\n`);
 }
 
 async function addStarterServer({ settings, gateway, sandboxes, admin, stop }: Welcome): Promise<string> {
