@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { locateDataFolder, readFileIfPresent } from '../core/config/data-folder.js';
+import { type DataFolder, locateDataFolder, readFileIfPresent } from '../core/config/data-folder.js';
 import { isLockHeld } from '../core/config/folder-lock.js';
 import type { ApiError } from '../core/model/api.js';
 import { codeOf, InputError, OperatorError } from '../core/model/errors.js';
@@ -7,6 +7,7 @@ import { codeOf, InputError, OperatorError } from '../core/model/errors.js';
 /** For a whole exchange, which may be the export of a large log. The client itself gives up on five silent minutes. */
 const DEADLINE_MS = 12 * 3_600_000;
 const READY_MS = 5000;
+const TOKEN_ADVICE = ' The token came from GATEHOUSE_TOKEN.';
 
 /** What a running gateway leaves in its data folder for commands on the same machine. */
 export interface LocalAccess {
@@ -52,8 +53,23 @@ export function path(parts: TemplateStringsArray, ...values: string[]): string {
   return String.raw(parts, ...values.map((value) => encodeURIComponent(value.toWellFormed())));
 }
 
+async function readLocalAccess(folder: DataFolder): Promise<string | undefined> {
+  try {
+    // After a crash the file remains, and its port may be someone else's by now.
+    return (await isLockHeld(folder)) ? await readFileIfPresent(folder.localAccess) : undefined;
+  } catch (error) {
+    if (!(error instanceof OperatorError)) throw error;
+    throw new OperatorError(
+      `${error.message} Run this as the gateway's own user, or set GATEHOUSE_URL and GATEHOUSE_TOKEN.`,
+    );
+  }
+}
+
 export class AdminApi {
-  private constructor(private readonly access: LocalAccess) {}
+  private constructor(
+    private readonly access: LocalAccess,
+    private readonly adviceOnRefusal = '',
+  ) {}
 
   static async connect({ data }: AdminOptions): Promise<AdminApi> {
     const { GATEHOUSE_URL: url, GATEHOUSE_TOKEN: token } = process.env;
@@ -61,18 +77,21 @@ export class AdminApi {
       if (!/^https?:\/\//.test(url) || !URL.canParse(url))
         throw new InputError('GATEHOUSE_URL must be an http or https URL.');
       if (!token) throw new InputError('GATEHOUSE_URL is set, so GATEHOUSE_TOKEN must hold an api token.');
-      return new AdminApi({ url: new URL(url).origin, token: token.trim() });
+      return new AdminApi({ url: new URL(url).origin, token: token.trim() }, TOKEN_ADVICE);
     }
     const folder = locateDataFolder(data, process.env);
-    // After a crash the file remains, and its port may be someone else's by now.
-    const text = (await isLockHeld(folder)) ? await readFileIfPresent(folder.localAccess) : undefined;
+    const text = await readLocalAccess(folder);
     if (text === undefined) {
       throw new OperatorError(
         `No gateway is running on the data folder ${folder.root}; start one with "gatehouse serve", or name another with --data or GATEHOUSE_URL.`,
       );
     }
     const local = JSON.parse(text) as LocalAccess;
-    return new AdminApi(token && !url ? { ...local, token: token.trim() } : local);
+    if (!token || url) return new AdminApi(local);
+    return new AdminApi(
+      { ...local, token: token.trim() },
+      `${TOKEN_ADVICE} Unset it to act as the local admin.`,
+    );
   }
 
   get<T>(route: string, query: Readonly<Record<string, string | number | undefined>> = {}): Promise<T> {
@@ -97,6 +116,7 @@ export class AdminApi {
     if (response.ok) return response;
     const failure = (await response.json().catch(() => undefined)) as Partial<ApiError> | undefined;
     if (typeof failure?.error?.message !== 'string') throw this.notGatehouse(response);
+    if (response.status === 401) throw new OperatorError(failure.error.message + this.adviceOnRefusal);
     throw new (response.status === 400 ? InputError : OperatorError)(failure.error.message);
   }
 

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../core/model/errors.js';
 import { collect } from './admin-api.js';
+import { note } from './output.js';
 
 export interface EntryOptions {
   readonly npm?: string;
@@ -60,7 +61,17 @@ export function addEntryOptions(command: Command): Command {
     .option('--egress <host>', 'a host that it may reach (repeatable)', collect);
 }
 
-export function requireSource(name: string, { npm, pypi, image, command, url }: EntryOptions): void {
+/** The programs that clients' settings use to fetch a server, with the option that does their job here. */
+const LAUNCHERS: ReadonlyMap<string | undefined, string> = new Map([
+  ['npx', '--npm PACKAGE'],
+  ['uvx', '--pypi PACKAGE'],
+  ['docker', '--image REFERENCE'],
+]);
+
+export function checkSource(name: string, { npm, pypi, image, command, url }: EntryOptions): void {
+  const instead = LAUNCHERS.get(command);
+  if (instead)
+    note(`Warning: in a sandbox, ${command} has nothing to fetch from. Use ${instead} in its place.`);
   if ((npm ?? pypi ?? image ?? command ?? url) !== undefined) return;
   throw new InputError(
     'Say where the server comes from, with --npm, --pypi, --image, --command, --url, --catalog or --server-json.\n' +

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { DECISIONS, OUTCOMES } from '../../core/model/calls.js';
+import { InputError } from '../../core/model/errors.js';
 import { adminCommand, type AdminOptions } from '../admin-api.js';
 import type { ExportOptions } from '../audit/export.js';
 import { type ListOptions, withListOptions } from '../audit/options.js';
@@ -42,11 +43,14 @@ export function addAuditCommands(program: Command): void {
     .option('--no-payloads', 'leave out arguments and results')
     .action(async (options: ExportOptions) => (await import('../audit/export.js')).exportBundle(options));
 
-  adminCommand(audit, 'verify', 'check the database, or a bundle, and name the first damaged event')
+  adminCommand(audit, 'verify [bundle]', 'check the database, or a bundle, and name the first damaged event')
     .option('--bundle <file>', 'check this export, with no gateway and no database')
     .option('--key <key>', 'the public key that must have signed it, or a file that holds the key')
     .option('--checkpoint <file>', 'earlier checkpoints, which the log must extend')
-    .action(async (options: VerifyOptions) => (await import('../audit/verify.js')).verify(options));
+    .action(async (file: string | undefined, options: VerifyOptions) => {
+      if (file !== undefined && options.bundle !== undefined) throw new InputError('Name one bundle only.');
+      await (await import('../audit/verify.js')).verify({ ...options, bundle: options.bundle ?? file });
+    });
 
   adminCommand(audit, 'key', "print the log's public key").action((options: AdminOptions) =>
     show('key', options),

@@ -8,10 +8,10 @@ import { note, print, printJson, printList, shortTime } from '../output.js';
 import {
   addEntryOptions,
   addListedOptions,
+  checkSource,
   type EntryOptions,
   entryFrom,
   type ListedOptions,
-  requireSource,
 } from '../server-entry.js';
 import { describeServer, SERVER_COLUMNS, sharedProblemsOf } from '../server-formats.js';
 import { addServerToolCommands } from './server-tools.js';
@@ -55,7 +55,7 @@ export function addServerCommands(program: Command): void {
       } else if (options.dryRun || options.set || options.option !== undefined)
         throw new InputError('--dry-run, --set and --option apply only with --catalog or --server-json.');
       else {
-        requireSource(name, options);
+        checkSource(name, options);
         await api.send('POST', '/servers', { name, entry: entryFrom(options, args) });
       }
       await reportSetUp(api, name, options);

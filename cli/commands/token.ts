@@ -4,6 +4,7 @@ import type { GrantRecord, TokenRecord } from '../../core/model/identity.js';
 import { AdminApi, adminCommand, type AdminOptions, collect, path } from '../admin-api.js';
 import { parseFutureTime } from '../option-values.js';
 import { note, print, printJson, printList, shortTime } from '../output.js';
+import { warnOfUnknown } from '../unknown-names.js';
 
 interface CreateOptions extends AdminOptions {
   readonly kind: string;
@@ -47,6 +48,7 @@ export function addTokenCommands(program: Command): void {
         expiresAt: expires === 'never' ? null : expires,
       };
       const issued = await api.send<IssuedToken & Pick<TokenRecord, 'expiresAt'>>('POST', '/tokens', request);
+      await warnOfUnknown(api, 'server', servers ?? []);
       if (options.json) return printJson(issued);
       note(
         `Created the ${kind} token ${issued.id} for ${user} (expires: ${timeOrNever(issued.expiresAt)}). It is shown only this once:`,

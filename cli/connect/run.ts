@@ -12,11 +12,11 @@ import type { IssuedToken } from '../../core/model/api.js';
 import type { ConnectSnippets } from '../../core/model/client-configs.js';
 import { InputError, OperatorError } from '../../core/model/errors.js';
 import type { TokenRecord } from '../../core/model/identity.js';
-import { quoted } from '../../core/text/printable.js';
 import { AdminApi, type AdminOptions, path } from '../admin-api.js';
 import { FIRST_USER } from '../first-user.js';
 import { localMcpUrl, mcpUrlOf } from '../mcp-url.js';
 import { note, print, printJson } from '../output.js';
+import { warnOfUnknown } from '../unknown-names.js';
 import { fileOf, readIfPresent, replaceFile } from './client-file.js';
 
 export interface ConnectOptions extends AdminOptions {
@@ -105,14 +105,9 @@ async function addressOf({ url, data }: ConnectOptions, gateway: AdminApi | unde
   return local;
 }
 
-/** A client would show a mistyped name only as a failed connection. It may be still to come, so this is no error. */
 async function checkTarget(gateway: AdminApi, { toolset, server }: ConnectOptions): Promise<void> {
-  const [kind, name] = toolset === undefined ? ['server', server] : ['toolset', toolset];
-  if (name === undefined) return;
-  // Only admins and auditors may ask, and a snippet does not depend on the answer.
-  const known = await gateway.get<{ name: string }[]>(`/${kind}s`).catch(() => undefined);
-  if (known?.every((each) => each.name !== name))
-    note(`Warning: There is no ${kind} named ${quoted(name)} yet. See: gatehouse ${kind} list`);
+  if (toolset !== undefined) await warnOfUnknown(gateway, 'toolset', [toolset]);
+  else if (server !== undefined) await warnOfUnknown(gateway, 'server', [server]);
 }
 
 function endpointOf(address: URL, { toolset, server, compact }: ConnectOptions): URL {

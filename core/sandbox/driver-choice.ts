@@ -6,7 +6,7 @@ import { engineSockets } from './docker/address.js';
 import { Containers } from './docker/containers.js';
 import { DockerDriver } from './docker/driver.js';
 import { EnginePaths } from './docker/engine-paths.js';
-import { connectEngine, type Engine } from './docker/engine.js';
+import { connectEngine, type Engine, SocketDenied } from './docker/engine.js';
 import { findImage, pullImage } from './docker/images.js';
 import { findSharedFolders } from './docker/own-container.js';
 import type { Runner } from './driver.js';
@@ -172,6 +172,8 @@ export class DriverChoice {
 
 /** An OperatorError comes from an engine that answered, but lacks an image or a runtime. */
 export function remedyFor(dockerError: unknown): string {
+  if (dockerError instanceof SocketDenied)
+    return "Use a rootless engine, or add this user to the socket's group, which is as good as root.";
   return dockerError instanceof OperatorError
     ? 'Give the engine what it lacks, or change sandbox.images or sandbox.runtime.'
     : DOCKER_REMEDY;

@@ -6,6 +6,7 @@ import { messageOf, NotFoundError } from '../../core/model/errors.js';
 import { FieldError } from '../../core/model/field-error.js';
 import { POLICED_METHODS } from '../../core/model/policy.js';
 import { quoted } from '../../core/text/printable.js';
+import { nearest } from '../../core/text/suggest.js';
 import type { Audit } from '../audit/audit.js';
 import { factsOf } from '../calls/facts.js';
 import type { Directory } from '../identity/directory.js';
@@ -129,8 +130,13 @@ function factsFor(
   const server = registry.find(call.server ?? undefined);
   if (!method || !server) return `there is no server named ${quoted(call.server ?? '')}`;
   const tool = method === 'tools/call' ? toolsOf(server).find(({ name }) => name === call.tool) : undefined;
-  if (method === 'tools/call' && !tool)
-    return `"${server.name}" has no tool named ${quoted(call.tool ?? '')}`;
+  if (method === 'tools/call' && !tool) {
+    const meant = nearest(
+      call.tool ?? '',
+      toolsOf(server).map(({ name }) => name),
+    );
+    return `"${server.name}" has no tool named ${quoted(call.tool ?? '')}${meant ? `, but has ${quoted(meant)}` : ''}`;
+  }
 
   const target = call.target ?? undefined;
   const isPrompt =

@@ -174,6 +174,11 @@ describe('a bundle', () => {
     text = await readFile(bundle, 'utf8');
   });
 
+  test('may be named without --bundle, but not twice', async () => {
+    expect(await offline(bundle)).toMatchObject({ code: 0, stdout: expect.stringContaining('Verified') });
+    expect(await offline(bundle, '--bundle', bundle)).toMatchObject({ code: 2, stdout: '' });
+  });
+
   test('is private, and verifies with no gateway against a pinned key and an earlier checkpoint', async () => {
     const trust = ['--key', join(gateway.folder, 'key'), '--checkpoint', join(gateway.folder, 'checkpoint')];
     expect((await stat(bundle)).mode & 0o777).toBe(0o600);

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { mkdtemp, rename, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, rename, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -85,6 +85,15 @@ test('a second gateway on the same data folder, a wrong key and a lost key each 
   await rename(join(gateway.data, 'master.key'), join(gateway.data, 'moved.key'));
   expect(await serve()).toEqual(oneSentence(1, 'master.key is missing'));
   expect(existsSync(join(gateway.data, 'master.key'))).toBe(false);
+});
+
+test("a data folder that cannot be read is taken for another user's", async () => {
+  const data = await newFolder();
+  await mkdir(join(data, 'gateway.lock'), { recursive: true });
+  expect(await gatehouse(['server', 'list', '--data', data])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/^Cannot read .*Run this as the gateway's own user/),
+  });
 });
 
 test('wrong usage exits with 2', async () => {

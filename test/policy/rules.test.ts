@@ -235,9 +235,20 @@ describe("the admin's tools", () => {
   test.each([
     [['server', 'show', 'modren'], 'There is no server named "modren". Did you mean "modern"?'],
     [['server', 'classify', 'it', 'wpie=read'], '"it" has no tool named "wpie". Did you mean "wipe"?'],
+    [['policy', 'explain', '--user', 'a', '--server', 'it', '--tool', 'it__wipe'], ', but has "wipe".'],
+    [['token', 'create', 'slip', '--server', 'modren'], 'Warning: There is no server named "modren" yet.'],
+    [['server', 'add', 'Refused', '--command', 'npx'], 'Use --npm PACKAGE in its place.'],
     [['server', 'add', 'new', '--', 'npx', '-y', 'a'], 'gatehouse server add new --npm PACKAGE -- ARGS'],
   ])('the slip in %j is answered with what was meant', async (args, advice) => {
     expect((await cli(...args)).stderr).toContain(advice);
+  });
+
+  test('a token that is refused is traced to its variable', async () => {
+    const env = { GATEHOUSE_TOKEN: await gateway.token('client') };
+    expect(await gateway.cli(['policy', 'show'], { env })).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/api token is needed.*GATEHOUSE_TOKEN. Unset it/),
+    });
   });
 
   test('server list gives a note that several servers share once', async () => {

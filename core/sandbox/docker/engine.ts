@@ -23,6 +23,9 @@ export interface Engine {
   readonly info: z.output<typeof infoSchema>;
 }
 
+/** The engine may well be running. */
+export class SocketDenied extends Error {}
+
 /** Rejects with a clause that says why there is no engine. */
 export async function connectEngine(hostEnv: NodeJS.ProcessEnv): Promise<Engine> {
   const address = await engineAddress(hostEnv);
@@ -30,9 +33,8 @@ export async function connectEngine(hostEnv: NodeJS.ProcessEnv): Promise<Engine>
   const client = new Client(address);
   const answer: unknown = await withDeadline(client.info(), HELLO_MS, 'the engine did not answer').catch(
     (error: unknown) => {
-      throw new Error(
-        codeOf(error) === 'EACCES' ? `this user may not open ${address.socketPath}` : engineMessage(error),
-      );
+      if (codeOf(error) === 'EACCES') throw new SocketDenied(`this user may not open ${address.socketPath}`);
+      throw new Error(engineMessage(error));
     },
   );
   const info = infoSchema.safeParse(answer).data;
