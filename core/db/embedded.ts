@@ -27,10 +27,15 @@ const STOP_WITH_PARENT = 'exec 3<&0; (read _ <&3; kill -INT $$) >/dev/null 2>&1 
 const SETTINGS = [
   'listen_addresses=',
   'io_method=sync',
+  // Left alone, it would be no larger than one segment.
+  'wal_buffers=4MB',
   'max_logical_replication_workers=0',
   'log_min_error_statement=panic',
   'log_error_verbosity=terse',
 ];
+
+/** Commits wait while a new segment of the log is filled with zeros, which takes 60 ms at the usual 16 MB. */
+const SMALL_SEGMENTS = '--wal-segsize=1';
 
 export function connectionAt(socketFolder: string): pg.ClientConfig {
   return { host: socketFolder, port: 5432, user: USER, database: 'postgres', ssl: false };
@@ -170,7 +175,7 @@ async function initialise(runner: PostgresRunner, folder: string): Promise<void>
   const locale = process.platform === 'linux' ? 'C.UTF-8' : 'en_US.UTF-8';
   const options = ['-D', draft, '-U', USER, '-A', 'trust', '-E', 'UTF8', `--locale=${locale}`];
   try {
-    await promisify(execFile)(program, [...prefix, ...options], {
+    await promisify(execFile)(program, [...prefix, ...options, SMALL_SEGMENTS], {
       ...processOptions(runner),
       timeout: START_DEADLINE_MS,
     });

@@ -15,16 +15,19 @@ const NEXT_POSITION = `
     0, (SELECT max(position) + 1 FROM audit_events), (SELECT max(size) FROM audit_checkpoints)
   )::float8 AS position`;
 
-/** Payloads never leave the database. A leaf gains its position here, so that a moved event names itself. */
+/**
+ * Payloads never leave the database. A leaf gains its position here, so that a moved event names itself.
+ * Its opening brace goes with the separator, since `substr` would count every character.
+ */
 const MOVE = `
   WITH moved AS (DELETE FROM audit_pending WHERE id = ANY ($1) RETURNING *)
   INSERT INTO audit_events (position, hash, leaf, details, payload)
   SELECT position, sha256('\\x00' || convert_to(leaf, 'UTF8')), leaf, details, payload FROM (
     SELECT start + n - 1 AS position, event.details, event.payload,
-      '{"v":1,"position":' || (start + n - 1)::text || ',' || substr(event.leaf, 2) AS leaf
+      '{"v":1,"position":' || (start + n - 1)::text || ',' || event.members AS leaf
     FROM moved JOIN unnest($1::bigint[], $2::bigint[]) AS batch(id, start) USING (id),
-      unnest(string_to_array(leaves, E'\\n'), string_to_array(moved.details, E'\\n'), payloads)
-        WITH ORDINALITY AS event(leaf, details, payload, n)
+      unnest((string_to_array(E'\\n' || leaves, E'\\n{'))[2:], string_to_array(moved.details, E'\\n'), payloads)
+        WITH ORDINALITY AS event(members, details, payload, n)
     OFFSET 0
   ) AS numbered`;
 
