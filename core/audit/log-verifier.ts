@@ -86,7 +86,7 @@ export class LogVerifier {
     if (root !== this.head.root) throw this.rewritten();
     const [longest] = this.earlier;
     if (longest) {
-      const message = `The log was rolled back: it holds ${size} events, and an earlier checkpoint covers ${longest.size}.`;
+      const message = `It holds ${size} events, and a checkpoint covers ${longest.size}. Unless this is a bundle older than that checkpoint, the log was rolled back.`;
       throw new DamageError('rolled-back', size, message, longest.size - 1);
     }
     this.erasures.checkAllConfirmed();
