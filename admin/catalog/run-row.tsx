@@ -41,8 +41,8 @@ function readingOf({ key, records, complete, bound, problem }: SourceReport): st
   return `${key}: ${countOf(records, 'record')}${complete ? ', to its end' : ''}.${end} ${problem ?? ''}`;
 }
 
-function importOf({ added, changed, unchanged, skipped, problems }: ImportReport): string[] {
-  const counts = Object.entries({ added, changed, unchanged, skipped }).map(
+function importOf({ added, changed, unchanged, removed, skipped, problems }: ImportReport): string[] {
+  const counts = Object.entries({ added, changed, unchanged, skipped, ...(removed ? { removed } : {}) }).map(
     ([what, count]) => `${count.toLocaleString()} ${what}`,
   );
   return [

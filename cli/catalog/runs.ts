@@ -34,13 +34,14 @@ export async function reportRun(api: AdminApi, begun: CatalogRun, { json }: Admi
   }
   const { crawl, import: report, error, attempts } = run;
   if (!report) throw new OperatorError(`The import failed ${attempts} times, and was given up: ${error}`);
-  const { rows, added, changed, unchanged, skipped, problems } = report;
+  const { rows, added, changed, unchanged, removed, skipped, problems } = report;
   if (json) await printJson(run);
   else {
     if (crawl) await print(formatCrawl(crawl));
     await print(
       `Read ${rows} rows: ${added} added, ${changed} changed, ${unchanged} unchanged, ${skipped} skipped.`,
     );
+    if (removed) await print(`No longer listed by their source: ${removed}.`);
   }
   for (const { source, row, reason } of problems) note(`Skipped ${row} of ${source}: ${reason}`);
   if (skipped > problems.length) note(`${skipped - problems.length} more were skipped.`);

@@ -177,6 +177,8 @@ export interface ImportReport {
   readonly added: number;
   readonly changed: number;
   readonly unchanged: number;
+  /** Entries that their source lists no more. They are not among the rows. */
+  readonly removed?: number;
   readonly skipped: number;
   /** The first hundred that were skipped. */
   readonly problems: readonly { readonly source: string; readonly row: string; readonly reason: string }[];

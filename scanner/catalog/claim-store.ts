@@ -8,7 +8,7 @@ import { dockerNameOf } from './docker-row.js';
 import type { Joinable } from './identity.js';
 import { launchesOf } from './launch/options.js';
 
-export type Tally = Pick<ImportReport, 'added' | 'changed'>;
+export type Tally = Required<Pick<ImportReport, 'added' | 'changed' | 'removed'>>;
 
 export interface Listing extends Joinable {
   readonly entryId: string | null;
@@ -99,7 +99,7 @@ export class ClaimStore {
     const gone =
       roster &&
       (await this.pool.query(REMOVE_ABSENT, [source, roster.map(storable).map(dockerNameOf), observedAt]));
-    return { added: tally.added, changed: tally.changed + (gone?.rowCount ?? 0) };
+    return { added: tally.added, changed: tally.changed, removed: gone?.rowCount ?? 0 };
   }
 
   ofListings(ids: readonly string[]): Promise<ClaimedListing[]> {

@@ -78,7 +78,7 @@ async function importPages(
   { stores, settings, signal }: JobContext,
 ): Promise<ImportReport> {
   const excluded = exclusionsOf(settings);
-  const tally = { rows: 0, added: 0, changed: 0, skipped: 0 };
+  const tally = { rows: 0, added: 0, changed: 0, removed: 0, skipped: 0 };
   const problems: ImportReport['problems'][number][] = [];
   for await (const whole of stores.runs.pagesOf(id)) {
     const { source, roster } = whole;
@@ -86,10 +86,11 @@ async function importPages(
       signal.throwIfAborted();
       const page = { ...whole, rows, roster: index === 0 ? roster : undefined };
       const read = readPage(page, tally.rows, (name) => excluded.name(source) || excluded.name(name));
-      const { added, changed } = await stores.claims.write(page, read.rows);
+      const { added, changed, removed } = await stores.claims.write(page, read.rows);
       tally.rows += rows.length;
       tally.added += added;
       tally.changed += changed;
+      tally.removed += removed;
       tally.skipped += read.problems.length;
       problems.push(...read.problems.slice(0, MAX_PROBLEMS - problems.length));
     }

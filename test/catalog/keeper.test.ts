@@ -142,7 +142,8 @@ describe('an import', () => {
     ]);
     expect((await desk.open(copy.id)).claims).toMatchObject([{ repositoryVouched: false }]);
 
-    await put([], { ...DOCKER, roster: ['another'] });
+    const emptied = await put([], { ...DOCKER, roster: ['another'] });
+    expect(emptied.import).toMatchObject({ rows: 0, changed: 0, removed: 1 });
     expect((await desk.open(id)).claims).toMatchObject([{ status: 'active' }, { status: 'deleted' }]);
   });
 
