@@ -4,6 +4,7 @@ import { collectCheckpoints } from '../../core/audit/earlier.js';
 import { linesOf } from '../../core/audit/lines.js';
 import { verifyBundle } from '../../core/audit/verify-bundle.js';
 import type { Verification } from '../../core/model/audit.js';
+import { counted } from '../../core/text/figures.js';
 import { printable } from '../../core/text/printable.js';
 import { readTextFile } from '../../core/text/read-text-file.js';
 import { AdminApi, type AdminOptions } from '../admin-api.js';
@@ -58,8 +59,4 @@ function summaryOf(result: Verification): string {
     `Verified ${counted(result.events, 'event')}, signed by ${printable(result.key)}`,
     ...facts.filter(([count]) => count > 0).map(([count, noun, fate]) => `  ${counted(count, noun)} ${fate}`),
   ].join('\n');
-}
-
-function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -7,6 +7,7 @@ import type {
   ToolsetStatus,
   ToolsetTool,
 } from '../../core/model/toolsets.js';
+import { figure } from '../../core/text/figures.js';
 import { printable, quoted, shorten } from '../../core/text/printable.js';
 import { type AdminApi, adminCommand, collect, path, withApi } from '../admin-api.js';
 import { parseCount } from '../option-values.js';
@@ -181,8 +182,4 @@ function savingOf({ tools, fullTokens, compactTokens, savedTokens }: ListCost, i
   return isCompact
     ? `${full}, which saves ${saving}.`
     : `${full}. Add ?mode=compact to the URL to save ${saving}.`;
-}
-
-function figure(value: number): string {
-  return value.toLocaleString('en');
 }

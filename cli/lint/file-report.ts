@@ -34,6 +34,6 @@ export function fileReport(file: string, source: ManifestFile, report: LintRepor
 }
 
 /** To the cent. */
-export function yearlyCost(tokens: number, { requestsPerDay, pricePerMillion }: Rates): number {
+function yearlyCost(tokens: number, { requestsPerDay, pricePerMillion }: Rates): number {
   return Math.round((tokens * requestsPerDay * 365 * pricePerMillion) / 10_000) / 100;
 }

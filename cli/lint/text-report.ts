@@ -1,6 +1,6 @@
 import type { LintDimension } from '../../core/model/lint.js';
+import { counted, figure } from '../../core/text/figures.js';
 import { printable, shorten } from '../../core/text/printable.js';
-import { figure } from '../../scanner/lint/design/rule.js';
 import { LINT_RULES } from '../../scanner/lint/rules.js';
 import { BEST_IF_UNSAFE } from '../../scanner/lint/score.js';
 import { formatTable } from '../output.js';
@@ -119,8 +119,4 @@ function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): G
 
 function nameOf(name: string): string {
   return shorten(name, MAX_NAME) || '(no name)';
-}
-
-function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -76,10 +76,6 @@ export function names(list: readonly string[]): string {
   return list.length > MAX_NAMES_LISTED ? `${listed} and ${list.length - MAX_NAMES_LISTED} more` : listed;
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function daysSince(time: string, now: Date): number {
   return Math.max(0, Math.floor((now.getTime() - Date.parse(time)) / DAY_MS));
 }

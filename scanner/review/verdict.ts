@@ -1,5 +1,6 @@
 import type { ReviewSeverity, ReviewVerdict } from '../../core/model/review.js';
-import { counted, type Outcome, type Rule } from './rule.js';
+import { counted } from '../../core/text/figures.js';
+import { type Outcome, type Rule } from './rule.js';
 import { MATURITY_RULES } from './rules/standing.js';
 
 export interface Result {

@@ -1,4 +1,5 @@
 import type { QualityPart, QualitySignal } from '../../core/model/scores.js';
+import { figure } from '../../core/text/figures.js';
 import { quoted } from '../../core/text/printable.js';
 import { describeActivity, idleDays } from './idle-days.js';
 import type { PopularityScale } from './popularity-scale.js';
@@ -33,10 +34,6 @@ const MCP_TAG = /(?:^|[^a-z])mcp(?:$|[^a-z])|model.?context.?protocol/i;
 
 /** The share of a part's points that was earned, and why. Undefined where its fact was never seen. */
 type Reading = readonly [share: number, evidence: string] | undefined;
-
-function figure(count: number): string {
-  return count.toLocaleString('en-US');
-}
 
 function counted(label: string, count: number | undefined, full: number, curve = (n: number) => n): Reading {
   if (count === undefined) return undefined;

@@ -1,4 +1,5 @@
-import { type DesignRule, figure, overrun } from './rule.js';
+import { figure } from '../../../core/text/figures.js';
+import { type DesignRule, overrun } from './rule.js';
 
 const FINE = 4000;
 const WORST = 40_000;

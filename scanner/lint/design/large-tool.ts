@@ -1,4 +1,5 @@
-import { type DesignRule, eachTool, figure } from './rule.js';
+import { figure } from '../../../core/text/figures.js';
+import { type DesignRule, eachTool } from './rule.js';
 
 const FINE = 1000;
 

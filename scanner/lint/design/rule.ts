@@ -74,10 +74,6 @@ export function overrun(value: number, fine: number, worst: number): number {
   return Math.min(1, Math.log(value / fine) / Math.log(worst / fine));
 }
 
-export function figure(value: number): string {
-  return value.toLocaleString('en-US');
-}
-
 function listOf(names: readonly string[]): string {
   const distinct = [...new Set(names)];
   const listed = distinct.slice(0, MAX_NAMES_LISTED).map(quoted).join(', ');

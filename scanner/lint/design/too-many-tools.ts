@@ -1,4 +1,5 @@
-import { type DesignRule, figure, overrun } from './rule.js';
+import { figure } from '../../../core/text/figures.js';
+import { type DesignRule, overrun } from './rule.js';
 
 const FINE = 20;
 const WORST = 100;

@@ -1,20 +1,10 @@
 import { bareUrl } from '../../../core/server-json/bare-url.js';
+import { counted } from '../../../core/text/figures.js';
 import { quoted } from '../../../core/text/printable.js';
 import type { Release } from '../../facts/release.js';
 import { packageName, repositoryKey } from '../declared.js';
 import { factsOf, type PackageEvidence, unchecked } from '../evidence.js';
-import {
-  allOf,
-  type Case,
-  counted,
-  fail,
-  failOn,
-  given,
-  type Outcome,
-  pass,
-  reject,
-  type Rule,
-} from '../rule.js';
+import { allOf, type Case, fail, failOn, given, type Outcome, pass, reject, type Rule } from '../rule.js';
 
 /** Judges each package that npm or PyPI lists. */
 function eachRelease(

@@ -1,6 +1,7 @@
+import { counted } from '../../../core/text/figures.js';
 import { quoted } from '../../../core/text/printable.js';
 import { unchecked } from '../evidence.js';
-import { counted, fail, failOn, given, names, type Outcome, pass, type Rule } from '../rule.js';
+import { fail, failOn, given, names, type Outcome, pass, type Rule } from '../rule.js';
 
 const DEPENDENCY_BOT =
   /^(\.github\/dependabot\.ya?ml|(\.github\/)?renovate\.json5?|\.renovaterc(\.json5?)?)$/;

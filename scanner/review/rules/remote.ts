@@ -1,11 +1,11 @@
 import { bareUrl } from '../../../core/server-json/bare-url.js';
+import { counted } from '../../../core/text/figures.js';
 import { quoted } from '../../../core/text/printable.js';
 import { advertisedTools, blockOf, settingsOf } from '../declared.js';
 import { type RemoteAnswer, unchecked } from '../evidence.js';
 import {
   allOf,
   type Case,
-  counted,
   fail,
   failOn,
   given,

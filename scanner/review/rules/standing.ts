@@ -1,6 +1,7 @@
+import { counted } from '../../../core/text/figures.js';
 import { quoted } from '../../../core/text/printable.js';
 import { unchecked } from '../evidence.js';
-import { counted, daysSince, fail, failOn, given, type Outcome, pass, type Rule } from '../rule.js';
+import { daysSince, fail, failOn, given, type Outcome, pass, type Rule } from '../rule.js';
 import { givenProject } from './project.js';
 
 const UNANSWERED_DAYS = 28;

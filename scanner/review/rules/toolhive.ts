@@ -1,11 +1,12 @@
 import { bareUrl } from '../../../core/server-json/bare-url.js';
 import { imageOf } from '../../../core/server-json/image.js';
 import { TOOLHIVE_NAMESPACE } from '../../../core/server-json/toolhive.js';
+import { counted } from '../../../core/text/figures.js';
 import { quoted } from '../../../core/text/printable.js';
 import { blockOf, settingsOf, shortName, textsOf } from '../declared.js';
 import { factsOf, unchecked } from '../evidence.js';
 import { extensionSchema } from '../extension-schema.js';
-import { allOf, counted, fail, failOn, names, pass, type Rule } from '../rule.js';
+import { allOf, fail, failOn, names, pass, type Rule } from '../rule.js';
 import { toolhiveTier } from './toolhive-tier.js';
 
 const FOLDER = /\/registries\/([^/]+)\/servers\/([^/]+)\/server\.json$/;
