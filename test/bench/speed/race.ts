@@ -27,7 +27,7 @@ async function heat(contender, sessions, seconds, bytes) {
     'p50 ms': percentile(0.5),
     'p99 ms': percentile(0.99),
     'CPU µs': own,
-    'PostgreSQL µs': database,
+    ...(contender.databasePid && { 'PostgreSQL µs': database }),
     MB: memoryOf(contender.pid),
   };
 }
