@@ -6,7 +6,7 @@ import { PASSPORT_HEADER } from './passport.js';
 import type { Replicas } from './replicas.js';
 
 async function mustCatchUp(isCurrent: boolean, url: string, token: string): Promise<boolean> {
-  const replicas = { count: 2, isCurrent, catchUp: () => Promise.reject(new Error('It is behind')) };
+  const replicas = { isAlone: false, isCurrent, catchUp: () => Promise.reject(new Error('It is behind')) };
   const directory = { lookUp: (given: string) => (given === 'known' ? {} : undefined) };
   const app = Fastify();
   guardFreshness(app, replicas as unknown as Replicas, directory as Directory);

@@ -24,7 +24,7 @@ export function guardFreshness(app: FastifyInstance, replicas: Replicas, directo
   };
 
   app.addHook('onRequest', (request, reply, next) => {
-    if (replicas.count === 1 || NEEDS_NO_MEMORY.test(request.url) || isKnownCaller(request)) next();
+    if (replicas.isAlone || NEEDS_NO_MEMORY.test(request.url) || isKnownCaller(request)) next();
     else void catchUpOrRefuse(replicas, reply, next);
   });
 }

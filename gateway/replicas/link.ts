@@ -102,6 +102,6 @@ export class Link {
   }
 }
 
-export async function sendNotice(pool: pg.Pool, notice: string): Promise<void> {
-  await pool.query('SELECT pg_notify($1, $2)', [CHANNEL, notice]);
+export async function sendNotice(db: pg.Pool | pg.Client, notice: string): Promise<void> {
+  await db.query('SELECT pg_notify($1, $2)', [CHANNEL, notice]);
 }

@@ -15,7 +15,7 @@ export function shareRateCounts(rates: RateLimits, replicas: Replicas): void {
     while (counts.length > 0) replicas.tell('rates', JSON.stringify(counts.splice(0, COUNTS_PER_NOTICE)));
   };
   rates.on('counted', (counted) => {
-    if (replicas.count === 1) return;
+    if (replicas.isAlone) return;
     if (untold.size === 0) setTimeout(tell, GAP_MS).unref();
     untold.set(counted.key, { ...counted, times: (untold.get(counted.key)?.times ?? 0) + 1 });
   });

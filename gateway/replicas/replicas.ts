@@ -44,6 +44,7 @@ export class Replicas {
   private nextRoundTrip: Promise<void> | undefined;
   private roundTrip: Promise<unknown> = Promise.resolve();
   private hasJoined = false;
+  private recountsUnderWay = 0;
 
   constructor(
     private readonly database: Database,
@@ -59,6 +60,8 @@ export class Replicas {
       {
         opened: async (client) => {
           await this.roster.join(client);
+          // One that returns from silence still has its row, so the table announces nothing.
+          await sendNotice(client, `${database.name}\nreplicas`);
           [this.linkedAt, this.hasJoined] = [performance.now(), true];
           this.changes.hearing();
         },
@@ -83,6 +86,11 @@ export class Replicas {
 
   get count(): number {
     return this.roster.peers.length + 1;
+  }
+
+  /** False from the first word of another replica, before that one has been counted. */
+  get isAlone(): boolean {
+    return this.count === 1 && this.recountsUnderWay === 0;
   }
 
   get isCurrent(): boolean {
@@ -118,7 +126,7 @@ export class Replicas {
 
   /** Also takes in what another replica committed a moment ago. However many ask, one round trip is under way. */
   async catchUp(): Promise<void> {
-    if (this.count === 1) return;
+    if (this.isAlone) return;
     this.nextRoundTrip ??= this.roundTrip.then(() => {
       this.nextRoundTrip = undefined;
       return (this.roundTrip = this.link.roundTrip().catch(() => undefined));
@@ -128,7 +136,7 @@ export class Replicas {
   }
 
   tell(topic: keyof Messages, text: string): void {
-    if (this.count === 1) return;
+    if (this.isAlone) return;
     sendNotice(this.database.pool, `${this.database.name}\n${topic}\n${text}`).catch((error: unknown) =>
       this.log.warn(`Cannot tell the other replicas: ${messageOf(error)}`),
     );
@@ -182,11 +190,17 @@ export class Replicas {
     return new OperatorError('The replica that serves this request cannot be reached');
   }
 
+  private async recount(): Promise<void> {
+    this.recountsUnderWay++;
+    await this.link.beatNow();
+    this.recountsUnderWay--;
+  }
+
   private hear(notice: string): void {
     const [origin, topic = '', text] = notice.split('\n', 3);
     const isOurs = origin === this.database.name;
     const [table = '', id] = topic.split(' ');
-    if (topic === 'replicas') void this.link.beatNow();
+    if (topic === 'replicas') void this.recount();
     else if (text === undefined) this.changes.changed(table, isOurs ? 'us' : 'another', id);
     else if (!isOurs) this.heard.emit(topic as keyof Messages, text);
   }

@@ -53,8 +53,7 @@ afterAll(async () => {
 });
 
 /** A user from each replica calls both servers without pause, in a session that is opened once. */
-async function startLoad() {
-  const load = { answered: [], failures: [], isOn: true, callers: [] };
+async function startCallers(load) {
   for (const home of [0, 1]) {
     const token = await cluster.userAt(home, `user-${users++}`);
     for (const server of ['own', 'shared']) {
@@ -84,7 +83,6 @@ async function startLoad() {
     );
   };
   await load.everyCallerIsServed();
-  return load;
 }
 
 const someCallFails = (load, before = load.failures.length) =>
@@ -138,8 +136,9 @@ test.for(Object.keys(FAULTS))(
     const firstMark = marks;
     const answered = [];
     for (let round = 0; round < ROUNDS; round++) {
-      const load = await startLoad();
+      const load = { answered: [], failures: [], isOn: true, callers: [] };
       try {
+        await startCallers(load);
         await FAULTS[fault](load, round);
         await load.everyCallerIsServed();
       } finally {

@@ -6,7 +6,9 @@ import { ACCEPT, textOf, whoami } from '../support/clients.js';
 import { startCluster } from '../support/cluster.js';
 import { query } from '../support/database.js';
 import { Fixture } from '../support/fixture.js';
+import { until } from '../support/gateway.js';
 import { Wire } from '../support/wire.js';
+import { scrape } from '../telemetry/support.js';
 
 const fixtures = { own: new Fixture(), shared: new Fixture(), modern: new Fixture({ era: 'modern' }) };
 const RULES = [
@@ -248,4 +250,14 @@ test('there is one log, and it verifies on either replica', async () => {
   );
   expect(statuses).toMatchObject([{ ok: true, key: statuses[1].key }, { ok: true }]);
   expect(await second.calls({ actor: 'left', tool: 'whoami' })).toHaveLength(4);
+});
+
+test('a replica that returns from silence is counted at once, so its new tokens work on the other', async () => {
+  const counted = async () => (await scrape(first)).sum('gatehouse_replicas');
+  cluster.cables[1].cut();
+  await until('it to be given up', async () => (await counted()) === 1);
+  cluster.cables[1].heal();
+  await until('its return', async () => (await fetch(`${second.url}/readyz`)).ok);
+  const token = await second.token('returned');
+  expect([(await wireTo(first, token).modern('tools/list')).status, await counted()]).toEqual([200, 2]);
 });

@@ -47,6 +47,7 @@ export class Wire {
       capabilities,
       clientInfo: { name: 'wire', version: '1' },
     });
+    if (!reply.result) throw new Error(`No session was opened. HTTP ${reply.status}: ${reply.text}`);
     this.headers = {
       'mcp-session-id': reply.headers.get('mcp-session-id'),
       'mcp-protocol-version': reply.result.protocolVersion,
