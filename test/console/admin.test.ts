@@ -74,9 +74,11 @@ describe.skipIf(noChromium)("an admin's work in the console", () => {
       .toMatch(
         /No client can reach this server yet.* Design grade [A-F] .* Show all \d+ checks .* get_weather/,
       );
-    expect(await sectionText(page, 'Tools')()).toMatch(
-      /<img src=planted onerror=alert\(1\)> Held \d+ tokens Draws <img src=planted onerror=alert\(1\)>\\u202e\./,
-    );
+    await expect
+      .poll(sectionText(page, 'Tools'))
+      .toMatch(
+        /<img src=planted onerror=alert\(1\)> Held \d+ tokens Draws <img src=planted onerror=alert\(1\)>\\u202e\./,
+      );
     expect(await page.locator('main img').count()).toBe(0);
     expect(await namesFor(client)).toEqual([]);
     await expectSound(page, 'server-review');
