@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { backoffMs } from '../../core/async/backoff.js';
 import { messageOf } from '../../core/model/errors.js';
 
-const CHANNEL = 'gatehouse';
+export const CHANNEL = 'gatehouse';
 const BEAT_MS = 1000;
 /** A link that is cut says nothing, so it is given up after this much silence. */
 const ANSWER_DEADLINE_MS = 3000;
@@ -102,6 +102,6 @@ export class Link {
   }
 }
 
-export async function sendNotice(db: pg.Pool | pg.Client, notice: string): Promise<void> {
-  await db.query('SELECT pg_notify($1, $2)', [CHANNEL, notice]);
+export async function sendNotice(pool: pg.Pool, notice: string): Promise<void> {
+  await pool.query('SELECT pg_notify($1, $2)', [CHANNEL, notice]);
 }

@@ -60,8 +60,6 @@ export class Replicas {
       {
         opened: async (client) => {
           await this.roster.join(client);
-          // One that returns from silence still has its row, so the table announces nothing.
-          await sendNotice(client, `${database.name}\nreplicas`);
           [this.linkedAt, this.hasJoined] = [performance.now(), true];
           this.changes.hearing();
         },

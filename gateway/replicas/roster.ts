@@ -1,4 +1,5 @@
 import type pg from 'pg';
+import { CHANNEL } from './link.js';
 
 /** A replica that has not shown itself for this long is taken for dead. It shows itself every second. */
 export const SILENT_SECONDS = 5;
@@ -12,10 +13,15 @@ const IS_GONE = `
   SELECT ${IS_SILENT} OR pg_try_advisory_xact_lock(${LOCK_CLASS}, hashtext(id::text)) AS gone
   FROM replicas WHERE id = $1`;
 
+/** The table announces only new and deleted rows. A beat so late that the others may have given up on it says so itself. */
+const ANNOUNCE_RETURN = `
+  SELECT pg_notify('${CHANNEL}', current_setting('application_name') || E'\\nreplicas')
+  FROM replicas WHERE id = $1 AND seen_at < now() - interval '${SILENT_SECONDS / 2} s'`;
+
 const BEAT = `
   WITH own AS (
     INSERT INTO replicas (id, url) VALUES ($1, $2) ON CONFLICT (id) DO UPDATE SET seen_at = now()
-    RETURNING started_at
+    RETURNING started_at, (${ANNOUNCE_RETURN})
   ), forgotten AS (
     DELETE FROM replicas WHERE id <> $1 AND seen_at < now() - interval '1 hour'
   )

@@ -252,12 +252,20 @@ test('there is one log, and it verifies on either replica', async () => {
   expect(await second.calls({ actor: 'left', tool: 'whoami' })).toHaveLength(4);
 });
 
-test('a replica that returns from silence is counted at once, so its new tokens work on the other', async () => {
-  const counted = async () => (await scrape(first)).sum('gatehouse_replicas');
-  cluster.cables[1].cut();
-  await until('it to be given up', async () => (await counted()) === 1);
-  cluster.cables[1].heal();
-  await until('its return', async () => (await fetch(`${second.url}/readyz`)).ok);
-  const token = await second.token('returned');
-  expect([(await wireTo(first, token).modern('tools/list')).status, await counted()]).toEqual([200, 2]);
-});
+const SILENCES = {
+  'a cut link': [() => cluster.cables[1].cut(), () => cluster.cables[1].heal()],
+  'a freeze': [() => process.kill(second.pid, 'SIGSTOP'), () => process.kill(second.pid, 'SIGCONT')],
+};
+
+test.each(Object.keys(SILENCES))(
+  'a replica that returns from %s is counted at once, so its new tokens work on the other',
+  async (cause) => {
+    const [begin, end] = SILENCES[cause];
+    const counted = async () => (await scrape(first)).sum('gatehouse_replicas');
+    begin();
+    await until('it to be given up', async () => (await counted()) === 1).finally(end);
+    await until('its return', async () => (await fetch(`${second.url}/readyz`)).ok);
+    const token = await second.token(cause.replaceAll(' ', '-'));
+    expect([(await wireTo(first, token).modern('tools/list')).status, await counted()]).toEqual([200, 2]);
+  },
+);
