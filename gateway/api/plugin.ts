@@ -75,6 +75,8 @@ export async function apiPlugin(
         const result = await (route.access === 'public'
           ? handle()
           : workload.run(principalOf(request).user.id, handle));
+        // Fastify would log a second answer with the whole URL, which can hold a sign-on code.
+        if (reply.sent) return reply;
         return result === undefined ? reply.code(204).send() : result;
       },
     });

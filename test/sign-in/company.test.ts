@@ -226,6 +226,13 @@ describe("a company's tokens", () => {
 });
 
 describe('single sign-on', () => {
+  test("the callback's address, which holds the code, stays out of the log", async () => {
+    corp.accounts.visitor = { email: 'visitor@example.com', groups: ['it-ops'] };
+    const { jar, outcome } = await signOn('visitor');
+    expect([outcome, (await jar.api('GET', '/session')).status]).toEqual(['done', 200]);
+    expect(gateway.run.stderr).not.toContain('/callback');
+  });
+
   test("a person signs in with the roles that their groups map to, and the provider's tokens are not kept", async () => {
     corp.accounts.operator = { email: 'ops@example.com', groups: ['it-ops'] };
     const { jar, outcome, headers } = await signOn('operator');
