@@ -14,7 +14,7 @@ import type { ServerMessages } from './rpc-client.js';
 
 const MAX_OPEN_QUESTIONS = 100;
 const UNATTRIBUTED_ADVICE =
-  'Refused a question that did not say whose call it is for. A server that asks needs "instances: per-user".';
+  'Refused a question that did not say whose call it is for. That is harmless while the gateway only lists tools. A shared server that asks during calls needs "instances: per-user".';
 
 /** Routes what a server sends unasked: its questions and logs to a caller, its notices to the supervisor. */
 export class ServerMessageRouter implements ServerMessages {
