@@ -20,7 +20,7 @@ export function checkEvent({ position, hash, leaf: text, details, payload, store
     new DamageError('edited', position, `Event ${position} was edited: its ${part} not what was sealed.`);
 
   const leaf = text !== null && leafHash(text) === hash ? parsePart<Leaf>(text) : undefined;
-  if (!leaf) throw edited('leaf is');
+  if (typeof leaf?.action !== 'string') throw edited('leaf is');
   if (leaf.position !== position) {
     throw new DamageError(
       'moved',

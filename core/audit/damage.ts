@@ -9,6 +9,10 @@ export class DamageError extends Error {
     super(message);
     this.damage = { kind, position, through, message };
   }
+
+  static from({ kind, position, message, through }: Damage): DamageError {
+    return new DamageError(kind, position, message, through);
+  }
 }
 
 export type Tally = {

@@ -69,6 +69,12 @@ export interface Payload {
   readonly digest?: string;
 }
 
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+
+export function isCallId(value: unknown): value is string {
+  return typeof value === 'string' && UUID.test(value);
+}
+
 export function isCallLeaf(leaf: Leaf): leaf is CallLeaf {
   return leaf.action.startsWith('call.');
 }

@@ -1,31 +1,51 @@
 import { createReadStream } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
 import { TextDecoder } from 'node:util';
 import { codeOf, InputError, messageOf } from '../model/errors.js';
 
 /** Above the longest line that an export can write: a payload at its highest cap, with every character escaped. */
 const MAX_LINE_LENGTH = 128 * 1024 * 1024;
+/** Just below the size at which V8 asks the system for memory for each string. */
+const CHUNK_BYTES = 120 * 1024;
 
 /** A file's lines, trimmed and without the blank ones, whatever encoding and line ends it was saved with. */
 export async function* linesOf(path: string): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
+  for await (const block of blocksOf(path)) yield* linesIn(block);
+}
+
+export function linesIn(block: string): string[] {
+  return block
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line !== '');
+}
+
+/** A file's text in blocks of whole lines, for `linesIn`. Its first line that is not blank is a block by itself. */
+export async function* blocksOf(path: string): AsyncGenerator<string> {
+  let decode: ((chunk: Buffer) => string) | undefined;
+  let isFirst = true;
   let open = '';
   for await (const chunk of chunksOf(path)) {
-    decoder ??= new TextDecoder(encodingOf(chunk));
-    const text = decoder.decode(chunk, { stream: true });
-    const lines = (text.includes('\r') ? text.replaceAll('\r', '\n') : text).split('\n');
-    lines[0] = open + lines[0];
-    open = lines.pop() ?? '';
+    decode ??= decoderFor(chunk);
+    const decoded = decode(chunk);
+    const text = decoded.includes('\r') ? decoded.replaceAll('\r', '\n') : decoded;
+    const end = text.lastIndexOf('\n') + 1;
+    const block = end === 0 ? '' : (open + text.slice(0, end)).trimStart();
+    open = end === 0 ? open + text : text.slice(end);
     if (open.length > MAX_LINE_LENGTH) throw new InputError(`Cannot read ${path}: a line exceeds 128 MiB.`);
-    for (const line of lines) if (line.trim() !== '') yield line.trim();
+    if (block === '') continue;
+    const cut = isFirst ? block.indexOf('\n') : 0;
+    if (isFirst) yield block.slice(0, cut);
+    isFirst = false;
+    yield block.slice(cut);
   }
   // Old Windows tools end a file with Ctrl-Z.
-  const last = open.replace('\x1a', '').trim();
-  if (last !== '') yield last;
+  yield open.replace('\x1a', '');
 }
 
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   try {
-    yield* createReadStream(path) as AsyncIterable<Buffer>;
+    yield* createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>;
   } catch (error) {
     const problem = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' }[codeOf(error) ?? ''];
     throw new InputError(`Cannot read ${path}: ${problem ?? messageOf(error)}.`);
@@ -33,7 +53,13 @@ async function* chunksOf(path: string): AsyncGenerator<Buffer> {
 }
 
 /** These files begin with an ASCII character, whose zero half gives UTF-16 away where there is no byte order mark. */
-function encodingOf([first, second]: Buffer): string {
-  if (first === 0xfe || first === 0) return 'utf-16be';
-  return first === 0xff || second === 0 ? 'utf-16le' : 'utf-8';
+function decoderFor([first, second]: Buffer): (chunk: Buffer) => string {
+  const isBigEndian = first === 0xfe || first === 0;
+  if (isBigEndian || first === 0xff || second === 0) {
+    const decoder = new TextDecoder(isBigEndian ? 'utf-16be' : 'utf-16le');
+    return (chunk) => decoder.decode(chunk, { stream: true });
+  }
+  // Several times as fast as a TextDecoder. The byte order mark that it leaves is trimmed as white space.
+  const decoder = new StringDecoder('utf8');
+  return (chunk) => decoder.write(chunk);
 }

@@ -1,8 +1,8 @@
-import { checkEvent, hasPayload, type PresentedEvent } from './check-event.js';
 import { type Checkpoint, type PublicKey, readCheckpoint } from './checkpoint.js';
 import { DamageError, type Tally } from './damage.js';
 import { ErasureClaims } from './erasures.js';
-import type { Erasure, Leaf } from './leaf.js';
+import { type Finding, neverErased } from './finding.js';
+import type { Erasure } from './leaf.js';
 import { Frontier } from './merkle.js';
 
 /** The last signature vouches for all. Others only narrow down damage, and cost as much as ten events each. */
@@ -45,8 +45,8 @@ export class LogVerifier {
     this.earlier = claims.earlier.filter(({ size }) => size > 0).toSorted((a, b) => b.size - a.size);
   }
 
-  /** Takes the next event. Returns its leaf, unless retention has removed it. */
-  add(event: PresentedEvent): Leaf | undefined {
+  /** Takes what the next event showed by itself. */
+  add(event: Finding): void {
     const position = this.tree.size;
     if (event.position !== position) {
       const message = `Event ${position} is missing or out of place: event ${event.position} comes where it should.`;
@@ -59,13 +59,15 @@ export class LogVerifier {
         `No checkpoint covers event ${position} or those after it.`,
       );
     }
-    const leaf = event.leaf === null ? this.checkRemoved(event) : this.checkPresent(event);
+    if (event.damage) throw DamageError.from(event.damage);
+    if (event.erasure) this.erasures.confirm(event.erasure);
+    if (event.lacks === 'event') this.excuseEvent(event);
+    if (event.lacks === 'payload') this.excusePayload(event);
     this.tree.append(event.hash);
     this.tally.events++;
     while (this.earlier.at(-1)?.size === this.tree.size) {
       if (this.earlier.pop()?.root !== this.tree.root) throw this.forked();
     }
-    return leaf;
   }
 
   /** Takes a checkpoint that the log holds, straight after the last event that it covers. */
@@ -92,19 +94,14 @@ export class LogVerifier {
     this.erasures.checkAllConfirmed();
   }
 
-  private checkPresent(event: PresentedEvent): Leaf {
-    const leaf = checkEvent(event);
-    if (leaf.action === 'audit.erased') this.erasures.confirm(leaf as Leaf & Erasure);
-    if (leaf.payload === undefined || hasPayload(event)) return leaf;
-    if (this.erasures.excusePayload(leaf.position, leaf.actor)) this.tally.erasedPayloads++;
+  private excusePayload({ position, actor }: Finding): void {
+    if (this.erasures.excusePayload(position, actor)) this.tally.erasedPayloads++;
     else if (this.claims.withholdsPayloads) this.tally.withheldPayloads++;
-    else throw neverErased(leaf.position, 'The payload of event');
-    return leaf;
+    else throw neverErased(position, 'payload');
   }
 
-  private checkRemoved(event: PresentedEvent): undefined {
-    const isBare = event.details === null && !hasPayload(event);
-    if (!isBare || !this.erasures.excuseEvent(event.position)) throw neverErased(event.position, 'Event');
+  private excuseEvent({ position }: Finding): void {
+    if (!this.erasures.excuseEvent(position)) throw neverErased(position, 'event');
     this.tally.erasedEvents++;
   }
 
@@ -130,9 +127,4 @@ export class LogVerifier {
     const message = `The log was rolled back or rewritten: its first ${size} events are not those of an earlier checkpoint.`;
     return new DamageError('rolled-back', 0, message, size - 1);
   }
-}
-
-function neverErased(position: number, subject: string): DamageError {
-  const message = `${subject} ${position} is missing, and no erasure on record accounts for it.`;
-  return new DamageError('missing', position, message);
 }

@@ -26,5 +26,6 @@ export function quoted(text: string): string {
 
 /** PostgreSQL refuses NUL and lone surrogates, and one such value would fail a whole batch. */
 export function storable(text: string): string {
-  return text.toWellFormed().replaceAll('\0', '\uFFFD');
+  const wellFormed = text.toWellFormed();
+  return wellFormed.includes('\0') ? wellFormed.replaceAll('\0', '\uFFFD') : wellFormed;
 }

@@ -75,7 +75,7 @@ export class Audit {
     );
     this.reader = new CallReader(new CallSearch(pool, new CallRecords(pool, cipher)), events, sealer);
     this.background = new Background(options, sealer, events, cipher);
-    const evidence = new Evidence(pool, sealer, events, cipher);
+    const evidence = new Evidence(database, sealer, events, cipher, log);
     const standingCheck = (this.standingCheck = new StandingCheck(database, evidence, options.isLeader, log));
     const eraseElsewhere = async (userId: string): Promise<void> => {
       for (const erase of this.erasers) await erase(userId);

@@ -1,4 +1,4 @@
-import type { CallDetails, CallLeaf } from '../../core/audit/leaf.js';
+import { type CallDetails, type CallLeaf, isCallId } from '../../core/audit/leaf.js';
 import type { Json } from '../../core/json/value.js';
 import { writeJson } from '../../core/json/write.js';
 import type { AuditSettings, PayloadMode } from '../../core/model/audit.js';
@@ -10,7 +10,6 @@ import { excerptOf, nameOf } from './redaction/excerpt.js';
 import { Redactor } from './redaction/redactor.js';
 
 const MAX_TARGET_LENGTH = 2048;
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** What is known of a call before it is decided. */
 export interface CallSubject {
@@ -69,7 +68,7 @@ export class CallLog {
   }
 
   writerFor(subject: CallSubject): CallWriter {
-    if (!UUID.test(subject.id)) throw new Error('The id of a call must be a UUID');
+    if (!isCallId(subject.id)) throw new Error('The id of a call must be a UUID');
     const mode = subject.payloads ?? this.settings.payloads;
     return new CallWriter(this, subject, mode, this.redactors[mode === 'full' ? mode : 'redacted']);
   }

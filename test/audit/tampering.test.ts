@@ -135,6 +135,22 @@ describe('in the database', () => {
     expect((await trail.verify()).damage).toMatchObject({ kind: 'edited', position: 4, through: 7 });
   });
 
+  test.each([
+    ['36 hyphens as its call', `'"call":"[^"]+"', '"call":"' || repeat('-', 36) || '"'`, 'index'],
+    ['a quote in its call', `'"call":"', '"call":"''}'`, 'index'],
+    ['an object as its call', `'"call":"[^"]+"', '"call":{"toString":0}'`, 'index'],
+    ['an object as its start', `'"began":"[^"]+"', '"began":{"toString":0}'`, 'index'],
+    ['no action', `'"action"', '"other"'`, 'edited'],
+  ])('a leaf that was given %s is named, with its hash rewritten or not', async (_name, change, kind) => {
+    await tamper(
+      trail.url,
+      `UPDATE audit_events SET leaf = regexp_replace(leaf, ${change}) WHERE position = 5`,
+    );
+    expect((await trail.verify()).damage).toMatchObject({ kind: 'edited', position: 5 });
+    await tamper(trail.url, REHASH);
+    expect((await trail.verify()).damage).toMatchObject({ kind, position: 5 });
+  });
+
   test('a rewritten log is never signed, and new calls can still be searched', async () => {
     await tamper(
       trail.url,
@@ -153,6 +169,19 @@ describe('in the database', () => {
     ['hides a call', 'DELETE FROM calls WHERE events[1] = 4', 4],
     ['blames another user', `UPDATE calls SET actor = 'seller' WHERE events[1] = 4`, 5],
     ['moves a call in time', `UPDATE calls SET time = time - interval '1 year' WHERE events[1] = 4`, 5],
+    [
+      'moves a call before the year 1',
+      `UPDATE calls SET time = (time::text || ' BC')::timestamptz WHERE events[1] = 4`,
+      5,
+    ],
+    ['names another rule', `UPDATE calls SET rules = '{nobody}' WHERE events[1] = 4`, 5],
+    ['adds a rule', `UPDATE calls SET rules = rules || '{nobody}' WHERE events[1] = 4`, 5],
+    ['gives a call a session', `UPDATE calls SET session = '' WHERE events[1] = 4`, 5],
+    [
+      'numbers the events of a call so that searches miss them',
+      `UPDATE calls SET events = '[7:8]={4,5}' WHERE events[1] = 4`,
+      4,
+    ],
     [
       'shows an earlier state as the last',
       `UPDATE calls SET events = '{5,4}', outcome = 'unknown' WHERE events[1] = 4`,

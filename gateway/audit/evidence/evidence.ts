@@ -1,5 +1,6 @@
-import type pg from 'pg';
+import type { Logger } from 'pino';
 import type { PublicKey } from '../../../core/audit/checkpoint.js';
+import type { Database } from '../../../core/db/database.js';
 import type { Verification } from '../../../core/model/audit.js';
 import { ConflictError, NotFoundError } from '../../../core/model/errors.js';
 import type { EventLog } from '../event-log.js';
@@ -31,10 +32,11 @@ export class Evidence {
   private running = 0;
 
   constructor(
-    private readonly pool: pg.Pool,
+    private readonly database: Pick<Database, 'pool' | 'connection'>,
     private readonly sealer: Sealer,
     private readonly events: EventLog,
     private readonly cipher: PayloadCipher,
+    private readonly log: Logger,
   ) {}
 
   /** Besides the checkpoints given, the log must extend the last one that this process signed. */
@@ -43,11 +45,14 @@ export class Evidence {
     await this.sealer.freshen();
     const { lastSigned, problem } = this.sealer;
     const result = await this.inSnapshot((db, checkpoint) =>
-      verifyDatabase(db, {
-        key: key ?? this.sealer.key.publicKey,
-        checkpoint,
-        earlier: lastSigned === undefined ? checkpoints : [...checkpoints, lastSigned],
-      }),
+      verifyDatabase(
+        { db, connection: this.database.connection, log: this.log },
+        {
+          key: key ?? this.sealer.key.publicKey,
+          checkpoint,
+          earlier: lastSigned === undefined ? checkpoints : [...checkpoints, lastSigned],
+        },
+      ),
     );
     // What is sealed may be sound while all that came since stays unprotected.
     const stalled =
@@ -82,7 +87,7 @@ export class Evidence {
     }
     this.running++;
     try {
-      return await inTransaction(this.pool, BEGIN_SNAPSHOT, async (db) =>
+      return await inTransaction(this.database.pool, BEGIN_SNAPSHOT, async (db) =>
         walk(db, await this.sealer.checkpoint(db)),
       );
     } finally {

@@ -1,83 +1,115 @@
 import type pg from 'pg';
 import { DamageError } from '../../../core/audit/damage.js';
-import { type CallDetails, type CallLeaf, parsePart } from '../../../core/audit/leaf.js';
+import { type CallDetails, isCallId } from '../../../core/audit/leaf.js';
+import { type BinaryRow, selectBinary } from '../../../core/db/binary-rows.js';
+import type { Damage } from '../../../core/model/audit.js';
 import { IS_LISTED } from '../reading/stored-events.js';
-import { callIdIn, indexedCall } from '../sealing/call-index.js';
+import { indexedCall, type IndexedLeaf } from '../sealing/call-index.js';
 import type { Queryable } from '../transaction.js';
+
+// A search must find each call by what its events say, and find no call that the log lacks.
 
 /** Reading every row of a large table takes longer than an ordinary query may. */
 const FULL_SCAN = { query_timeout: 600_000 } as Partial<pg.QueryConfig>;
-
-/** PostgreSQL writes this array as `JSON.stringify` does, so a row is compared as one string. */
-const ROWS = `
-  SELECT id, to_json(events) AS events,
-    array_to_json(ARRAY[
-      to_char(time AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'),
-      actor, session, method, server, tool, decision, outcome
-    ] || rules)::text AS columns
-  FROM calls WHERE id = ANY ($1::uuid[])`;
 
 const STRAY = `
   SELECT id FROM calls LEFT JOIN audit_events ON position = events[cardinality(events)]
   WHERE leaf IS NULL OR ${IS_LISTED} OR strpos(leaf, '"call":"' || id || '"') = 0 LIMIT 1`;
 
-interface IndexRow {
-  readonly id: string;
-  readonly events: readonly number[];
-  readonly columns: string;
+const NAMES = ['actor', 'session', 'method', 'server', 'tool', 'decision', 'outcome'] as const;
+
+/** A row of `calls`, which may have been altered in any way. */
+interface IndexRow extends Readonly<Record<'id' | (typeof NAMES)[number], string | null>> {
+  readonly time: number | null;
+  readonly rules: readonly (string | null)[] | null;
+  readonly events: readonly (number | null)[] | null;
 }
 
-export type IndexRows = ReadonlyMap<string, IndexRow>;
+/** An event of a call, whose leaf and details have passed their own checks. */
+export interface CallStep extends IndexedLeaf {
+  readonly position: number;
+  readonly details: string | null;
+}
 
-/** Checks that a search finds each call by what its events say, and finds no call that the log lacks. */
-export class IndexCheck {
-  private matched = 0;
+export interface IndexFindings {
+  /** The calls whose row agrees with their last event. */
+  readonly matched: number;
+  /** The first. */
+  readonly damage?: Damage;
+}
 
-  constructor(private readonly db: Queryable) {}
-
-  async rowsFor(events: readonly { leaf: string | null }[]): Promise<IndexRows> {
-    const ids = new Set(events.map(({ leaf }) => callIdIn(leaf)));
-    ids.delete(undefined);
-    const { rows } = await this.db.query<IndexRow>(ROWS, [`{${[...ids].join()}}`]);
-    return new Map(rows.map((row) => [row.id, row]));
-  }
-
-  /** Takes a step of a call whose leaf and details have passed their own checks. */
-  check(leaf: CallLeaf, details: string | null, rows: IndexRows): void {
-    const { call, position } = leaf;
-    const damaged = (finding: string): DamageError =>
-      new DamageError(
-        'index',
-        position,
-        `The search index ${finding} event ${position} of the call ${call}.`,
-      );
-
+export async function compareWithIndex(db: Queryable, steps: readonly CallStep[]): Promise<IndexFindings> {
+  const rows = await rowsOf(db, steps);
+  let matched = 0;
+  for (const step of steps) {
+    const { call, position } = step;
     const row = rows.get(call);
-    const at = row?.events.indexOf(position) ?? -1;
-    if (!row || at === -1) throw damaged('hides');
-    if (row.events.some((other, index) => index < at && other > position)) throw damaged('misplaces');
-    if (at < row.events.length - 1) return;
-
-    const names = parsePart<CallDetails>(details);
-    if (!names) throw damaged('cannot be compared with');
-    const { time, actor, session, method, server, tool, decision, outcome, rules } = indexedCall(
-      leaf,
-      names,
-      [],
-    );
-    const expected = [time, actor, session, method, server, tool, decision, outcome, ...rules];
-    if (row.columns !== JSON.stringify(expected)) throw damaged('disagrees with');
-    this.matched++;
+    const fault = faultOf(row, step);
+    if (fault !== undefined) {
+      const message = `The search index ${fault} event ${position}${isCallId(call) ? ` of the call ${call}` : ''}.`;
+      return { matched, damage: { kind: 'index', position, through: position, message } };
+    }
+    if (row?.events?.at(-1) === position) matched++;
   }
+  return { matched };
+}
 
-  async finish(): Promise<void> {
-    const counted = await this.db.query<{ count: string }>({
-      ...FULL_SCAN,
-      text: 'SELECT count(*) FROM calls',
-    });
-    if (Number(counted.rows[0]?.count) === this.matched) return;
-    const { rows } = await this.db.query<{ id: string }>({ ...FULL_SCAN, text: STRAY });
-    const call = rows[0] ? `the call ${rows[0].id}` : 'a call';
-    throw new DamageError('index', null, `The search index lists ${call}, which no event bears out.`);
+/** `matched` is the sum over the whole log. */
+export async function checkNoStrayCalls(db: Queryable, matched: number): Promise<void> {
+  const counted = await db.query<{ count: string }>({ ...FULL_SCAN, text: 'SELECT count(*) FROM calls' });
+  if (Number(counted.rows[0]?.count) === matched) return;
+  const { rows } = await db.query<{ id: string }>({ ...FULL_SCAN, text: STRAY });
+  const call = rows[0] ? `the call ${rows[0].id}` : 'a call';
+  throw new DamageError('index', null, `The search index lists ${call}, which no event bears out.`);
+}
+
+async function rowsOf(db: Queryable, steps: readonly CallStep[]): Promise<Map<string | null, IndexRow>> {
+  // A leaf that was rewritten with its hash may hold anything, and these go into the statement.
+  const ids = [...new Set(steps.map(({ call }) => call))].filter(isCallId);
+  // The subquery keeps the planner from weighing each id.
+  const select = `
+    SELECT id::text, time, actor, session, method, server, tool, decision, outcome, rules, events
+    FROM calls WHERE id = ANY ((SELECT '{${ids.join()}}'::uuid[])::uuid[])`;
+  return new Map((await selectBinary(db, select, readRow)).map((row) => [row.id, row]));
+}
+
+function readRow(row: BinaryRow): IndexRow {
+  return {
+    id: row.text(),
+    time: row.timestamp(),
+    actor: row.text(),
+    session: row.text(),
+    method: row.text(),
+    server: row.text(),
+    tool: row.text(),
+    decision: row.text(),
+    outcome: row.text(),
+    rules: row.list((item) => item.text()),
+    events: row.list((item) => item.bigint()),
+  };
+}
+
+function faultOf(row: IndexRow | undefined, step: CallStep): string | undefined {
+  const { position } = step;
+  const events = row?.events ?? [];
+  const at = events.indexOf(position);
+  if (!row || at === -1) return 'hides';
+  if (events.some((other, index) => index < at && (other ?? Infinity) > position)) return 'misplaces';
+  if (at < events.length - 1) return undefined;
+  try {
+    return agrees(row, step) ? undefined : 'disagrees with';
+  } catch {
+    // Only a rewritten event lacks the members of a call.
+    return 'cannot be compared with';
   }
+}
+
+function agrees(row: IndexRow, step: CallStep): boolean {
+  const expected = indexedCall(step, JSON.parse(step.details ?? '') as CallDetails, []);
+  return (
+    row.time === Date.parse(expected.time) &&
+    NAMES.every((name) => row[name] === expected[name]) &&
+    row.rules?.length === expected.rules.length &&
+    row.rules.every((rule, index) => rule === expected.rules[index])
+  );
 }

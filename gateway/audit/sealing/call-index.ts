@@ -10,6 +10,9 @@ import { Tallies } from './tallies.js';
 const CALLS_PER_TURN = 100;
 const CALL_ID = /"action":"call\.[a-z]+","call":"([\da-f-]{36})"/;
 
+/** What a row of `calls` takes from a leaf. */
+export type IndexedLeaf = Pick<CallLeaf, 'call' | 'began' | 'decision' | 'outcome'>;
+
 /** A row of `calls`. */
 export interface IndexedCall {
   readonly id: string;
@@ -42,12 +45,12 @@ export function callIdIn(leaf: string | null): string | undefined {
 }
 
 /** An allowed call with no outcome is still running, or the gateway died while it was. */
-export function outcomeOf({ decision, outcome }: CallLeaf): Outcome | null {
+export function outcomeOf({ decision, outcome }: IndexedLeaf): Outcome | null {
   return outcome ?? (decision === 'allowed' ? 'unknown' : null);
 }
 
 /** The row that a call's latest event makes. Sealing writes it, and verification expects it. */
-export function indexedCall(leaf: CallLeaf, details: CallDetails, events: readonly number[]): IndexedCall {
+export function indexedCall(leaf: IndexedLeaf, details: CallDetails, events: readonly number[]): IndexedCall {
   const optional = (name: string | undefined): string | null => (name === undefined ? null : indexable(name));
   return {
     id: leaf.call,
