@@ -28,7 +28,7 @@ test.each([0, 1, 8, 9, 50])(
   async (count) => {
     const serving = counter();
     const program = programOf('async (n) => (await sleep(n % 7 ? 0 : 15), { n, threadId })');
-    const results = await collect((await Threads.start(program, 2, serving)).map(upTo(count)));
+    const results = await collect((await Threads.start(program, 2, serving)).map(upTo(count), 4));
     expect(results.map(({ n }) => n)).toEqual(upTo(count));
     expect(new Set(results.map(({ threadId }) => threadId)).size).toBe(Math.min(count, 2));
     expect(serving[0]).toBe(0);
@@ -41,7 +41,7 @@ test('endless tasks are drawn only a little ahead, and leaving the loop ends the
   function* endless() {
     for (;;) yield drawn++;
   }
-  for await (const n of (await Threads.start(programOf('(n) => n'), 2, serving)).map(endless())) {
+  for await (const n of (await Threads.start(programOf('(n) => n'), 2, serving)).map(endless(), 4)) {
     expect(serving[0]).toBe(2);
     if (n === 20) break;
   }
@@ -55,7 +55,7 @@ test.each([
 ])('a thread that %s fails the loop at its task', async (_name, act, message) => {
   const threads = await Threads.start(programOf(`(n) => { if (n === 5) ${act}; return n; }`), 2, counter());
   const results = [];
-  await expect(collect(threads.map(upTo(50)), results)).rejects.toThrow(message);
+  await expect(collect(threads.map(upTo(50), 4), results)).rejects.toThrow(message);
   expect(results).toEqual(upTo(5));
 });
 

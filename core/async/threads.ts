@@ -3,8 +3,6 @@ import { parentPort, Worker } from 'node:worker_threads';
 import { messageOf } from '../model/errors.js';
 import { settlesWithin, withDeadline } from './deadline.js';
 
-/** So that no thread is idle while the results before its own are used. */
-const TASKS_AHEAD = 4;
 const ANSWER_DEADLINE_MS = 120_000;
 const END_DEADLINE_MS = 2000;
 
@@ -39,9 +37,12 @@ export class Threads<Task, Result> {
     }
   }
 
-  /** The results, in the order of the tasks. The threads end with the loop over them, however that ends. */
-  async *map(tasks: Iterable<Task> | AsyncIterable<Task>): AsyncGenerator<Result> {
-    const turns = Array.from({ length: TASKS_AHEAD }, () => this.threads).flat();
+  /**
+   * The results, in the order of the tasks. The threads end with the loop over them, however that ends.
+   * Each is given `ahead` tasks at a time, so that it is not idle while another is held up.
+   */
+  async *map(tasks: Iterable<Task> | AsyncIterable<Task>, ahead: number): AsyncGenerator<Result> {
+    const turns = Array.from({ length: ahead }, () => this.threads).flat();
     const owing: Thread[] = [];
     try {
       for await (const task of tasks) {

@@ -7,6 +7,8 @@ import { codeOf, InputError, messageOf } from '../model/errors.js';
 const MAX_LINE_LENGTH = 128 * 1024 * 1024;
 /** Just below the size at which V8 asks the system for memory for each string. */
 const CHUNK_BYTES = 120 * 1024;
+/** Each read waits for another thread. */
+const READ_BYTES = 8 * CHUNK_BYTES;
 
 /** A file's lines, trimmed and without the blank ones, whatever encoding and line ends it was saved with. */
 export async function* linesOf(path: string): AsyncGenerator<string> {
@@ -45,7 +47,9 @@ export async function* blocksOf(path: string): AsyncGenerator<string> {
 
 async function* chunksOf(path: string): AsyncGenerator<Buffer> {
   try {
-    yield* createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Buffer>;
+    for await (const read of createReadStream(path, { highWaterMark: READ_BYTES }) as AsyncIterable<Buffer>) {
+      for (let at = 0; at < read.length; at += CHUNK_BYTES) yield read.subarray(at, at + CHUNK_BYTES);
+    }
   } catch (error) {
     const problem = { ENOENT: 'there is no such file', EISDIR: 'it is a folder' }[codeOf(error) ?? ''];
     throw new InputError(`Cannot read ${path}: ${problem ?? messageOf(error)}.`);

@@ -18,6 +18,7 @@ import { rootFromProof } from './merkle.js';
 const MOST_BYTES_WITHOUT_THREADS = 16 << 20;
 /** More would wait for the one that reads the file and builds the tree. */
 const MAX_THREADS = 3;
+const BLOCKS_AHEAD = 12;
 
 /** What the person who verifies got from somewhere other than the log. */
 export interface Trusted {
@@ -55,7 +56,7 @@ async function* inspectBlocks(path: string, blocks: AsyncIterable<string>): Asyn
     new URL('bundle-thread.js', import.meta.url),
     count,
   );
-  yield* threads.map(blocks);
+  yield* threads.map(blocks, BLOCKS_AHEAD);
 }
 
 async function checkWholeLog(

@@ -10,6 +10,7 @@ import { type InspectedPage, inspectPage, type Page } from './inspect-page.js';
 const MOST_WITHOUT_THREADS = 10_000;
 /** Each keeps a core busy, with PostgreSQL's share. Further cores are left to calls. */
 const THREADS = 2;
+const PAGES_AHEAD = 4;
 /** Calls wait while the gateway's own thread inspects a page, so its pages are short. */
 const PAGE_LENGTH = { here: 200, inThread: 2500 };
 
@@ -31,7 +32,7 @@ export async function* inspectLog(snapshot: Snapshot): AsyncGenerator<InspectedP
   const { db } = snapshot;
   const threads = (await logSize(db)) > MOST_WITHOUT_THREADS ? await startThreads(snapshot) : undefined;
   const length = threads ? PAGE_LENGTH.inThread : PAGE_LENGTH.here;
-  for await (const page of threads?.map(pagesOf(length)) ?? inspectHere(db, pagesOf(length))) {
+  for await (const page of threads?.map(pagesOf(length), PAGES_AHEAD) ?? inspectHere(db, pagesOf(length))) {
     yield page;
     if (page.findings.length < length) return;
   }
