@@ -6,7 +6,7 @@ import { leafHash } from '../../core/audit/merkle.js';
 import { verifyBundle } from '../../core/audit/verify-bundle.js';
 import { query } from '../support/database.js';
 import { scratchFolder } from '../support/gateway.js';
-import { jsonLines, openTrail, tamper } from './harness.js';
+import { ALLOWED, jsonLines, openTrail, subjectOf, tamper } from './harness.js';
 
 const folder = await scratchFolder();
 const file = join(folder, 'bundle.jsonl');
@@ -46,6 +46,17 @@ describe('in the database', () => {
     const { key } = await trail.seal();
     await trail.call();
     expect(await trail.verify({ key, checkpoints: [checkpoint] })).toMatchObject({ ok: true, events: 14 });
+  });
+
+  test('calls that began long before their neighbours, or by a clock that runs ahead, verify', async () => {
+    for (const days of [-400, 400, -1, -2, -3]) {
+      await trail.audit.calls.record(
+        subjectOf({ time: new Date(Date.now() + days * 86_400_000) }),
+        ALLOWED,
+        true,
+      );
+    }
+    expect(await trail.verify()).toMatchObject({ ok: true, events: 17 });
   });
 
   test('the latest verification is kept, and a wrong key does not mark the log as damaged', async () => {
@@ -172,6 +183,11 @@ describe('in the database', () => {
     [
       'moves a call before the year 1',
       `UPDATE calls SET time = (time::text || ' BC')::timestamptz WHERE events[1] = 4`,
+      5,
+    ],
+    [
+      'lists the last event twice, to pass for unfinished',
+      `UPDATE calls SET events = '{4,5,5}', actor = 'seller' WHERE events[1] = 4`,
       5,
     ],
     ['names another rule', `UPDATE calls SET rules = '{nobody}' WHERE events[1] = 4`, 5],

@@ -1,11 +1,11 @@
 import type pg from 'pg';
 import { DamageError } from '../../../core/audit/damage.js';
 import { type CallDetails, isCallId } from '../../../core/audit/leaf.js';
-import { type BinaryRow, selectBinary } from '../../../core/db/binary-rows.js';
 import type { Damage } from '../../../core/model/audit.js';
 import { IS_LISTED } from '../reading/stored-events.js';
 import { indexedCall, type IndexedLeaf } from '../sealing/call-index.js';
 import type { Queryable } from '../transaction.js';
+import { type IndexRow, indexRowsOf } from './index-rows.js';
 
 // A search must find each call by what its events say, and find no call that the log lacks.
 
@@ -17,13 +17,6 @@ const STRAY = `
   WHERE leaf IS NULL OR ${IS_LISTED} OR strpos(leaf, '"call":"' || id || '"') = 0 LIMIT 1`;
 
 const NAMES = ['actor', 'session', 'method', 'server', 'tool', 'decision', 'outcome'] as const;
-
-/** A row of `calls`, which may have been altered in any way. */
-interface IndexRow extends Readonly<Record<'id' | (typeof NAMES)[number], string | null>> {
-  readonly time: number | null;
-  readonly rules: readonly (string | null)[] | null;
-  readonly events: readonly (number | null)[] | null;
-}
 
 /** An event of a call, whose leaf and details have passed their own checks. */
 export interface CallStep extends IndexedLeaf {
@@ -39,7 +32,7 @@ export interface IndexFindings {
 }
 
 export async function compareWithIndex(db: Queryable, steps: readonly CallStep[]): Promise<IndexFindings> {
-  const rows = await rowsOf(db, steps);
+  const rows = await indexRowsOf(db, steps);
   let matched = 0;
   for (const step of steps) {
     const { call, position } = step;
@@ -63,38 +56,12 @@ export async function checkNoStrayCalls(db: Queryable, matched: number): Promise
   throw new DamageError('index', null, `The search index lists ${call}, which no event bears out.`);
 }
 
-async function rowsOf(db: Queryable, steps: readonly CallStep[]): Promise<Map<string | null, IndexRow>> {
-  // A leaf that was rewritten with its hash may hold anything, and these go into the statement.
-  const ids = [...new Set(steps.map(({ call }) => call))].filter(isCallId);
-  // The subquery keeps the planner from weighing each id.
-  const select = `
-    SELECT id::text, time, actor, session, method, server, tool, decision, outcome, rules, events
-    FROM calls WHERE id = ANY ((SELECT '{${ids.join()}}'::uuid[])::uuid[])`;
-  return new Map((await selectBinary(db, select, readRow)).map((row) => [row.id, row]));
-}
-
-function readRow(row: BinaryRow): IndexRow {
-  return {
-    id: row.text(),
-    time: row.timestamp(),
-    actor: row.text(),
-    session: row.text(),
-    method: row.text(),
-    server: row.text(),
-    tool: row.text(),
-    decision: row.text(),
-    outcome: row.text(),
-    rules: row.list((item) => item.text()),
-    events: row.list((item) => item.bigint()),
-  };
-}
-
 function faultOf(row: IndexRow | undefined, step: CallStep): string | undefined {
   const { position } = step;
   const events = row?.events ?? [];
-  const at = events.indexOf(position);
+  const at = events.lastIndexOf(position);
   if (!row || at === -1) return 'hides';
-  if (events.some((other, index) => index < at && (other ?? Infinity) > position)) return 'misplaces';
+  if (events.some((other, index) => index < at && (other ?? Infinity) >= position)) return 'misplaces';
   if (at < events.length - 1) return undefined;
   try {
     return agrees(row, step) ? undefined : 'disagrees with';
