@@ -1,5 +1,6 @@
-import type { AuditStatus, Erased, SinkStatus } from '../../core/model/audit.js';
+import type { AuditStatus, Erased, LatestVerification, SinkStatus } from '../../core/model/audit.js';
 import { InputError } from '../../core/model/errors.js';
+import { counted } from '../../core/text/figures.js';
 import { printable, printableLines, quoted } from '../../core/text/printable.js';
 import { AdminApi, type AdminOptions } from '../admin-api.js';
 import { type Columns, formatTable, print, printJson } from '../output.js';
@@ -11,21 +12,34 @@ const SINK_COLUMNS: Columns<SinkStatus> = {
   ERROR: ({ error }) => error,
 };
 
-async function readStatus(options: AdminOptions): Promise<AuditStatus> {
-  return (await AdminApi.connect(options)).get<AuditStatus>('/audit/status');
+function describeVerification(latest: LatestVerification | null): string {
+  if (!latest) return 'not yet';
+  return latest.damage
+    ? `${latest.time}, damaged. ${latest.damage.message}`
+    : `${latest.time}, ${counted(latest.events, 'event')} intact`;
 }
 
 export async function showStatus(options: AdminOptions): Promise<void> {
-  const status = await readStatus(options);
+  const api = await AdminApi.connect(options);
+  const status = await api.get<AuditStatus>('/audit/status');
+  const { latest } = await api.get<{ latest: LatestVerification | null }>('/audit/verification');
   const { events, key, problems, sinks } = status;
-  if (problems.length > 0 || sinks.some(({ error }) => error !== null)) process.exitCode = 1;
-  if (options.json) return printJson(status);
-  await print([`Sealed events: ${events}`, `Public key:    ${key}`, ...problems].map(printable).join('\n'));
+  if (problems.length > 0 || latest?.ok === false || sinks.some(({ error }) => error !== null)) {
+    process.exitCode = 1;
+  }
+  if (options.json) return printJson({ ...status, verification: latest });
+  const lines = [
+    `Sealed events: ${events}`,
+    `Public key:    ${key}`,
+    `Last checked:  ${describeVerification(latest)}`,
+    ...problems,
+  ];
+  await print(lines.map(printable).join('\n'));
   if (sinks.length > 0) await print(`\n${formatTable(SINK_COLUMNS, sinks)}`);
 }
 
 export async function show(field: 'key' | 'checkpoint', options: AdminOptions): Promise<void> {
-  const value = (await readStatus(options))[field];
+  const value = (await (await AdminApi.connect(options)).get<AuditStatus>('/audit/status'))[field];
   await (options.json ? printJson({ [field]: value }) : print(printableLines(value.trimEnd())));
 }
 

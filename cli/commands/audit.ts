@@ -58,7 +58,7 @@ export function addAuditCommands(program: Command): void {
   adminCommand(audit, 'checkpoint', 'print a signed checkpoint of the log as it is now').action(
     (options: AdminOptions) => show('checkpoint', options),
   );
-  adminCommand(audit, 'status', 'show whether sealing works, and how far each sink has come').action(
+  adminCommand(audit, 'status', 'show the state of sealing, of verification and of each sink').action(
     showStatus,
   );
   adminCommand(audit, 'prune', 'apply the retention settings now').action(prune);

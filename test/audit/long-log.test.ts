@@ -73,6 +73,19 @@ describe('in the database', () => {
     expect((await verify()).damage).toMatchObject({ kind: 'index', position });
   });
 
+  test('audit status says how the latest verification came out, and exits 1 on damage', async () => {
+    const status = (...options) => gateway.cli(['audit', 'status', ...options]);
+    await verify();
+    expect(await status()).toMatchObject({ code: 0, stdout: expect.stringContaining('events intact') });
+    await tamper(gateway.databaseUrl, edit(12_000));
+    await verify();
+    expect(await status()).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('damaged. Event 12000 was edited'),
+    });
+    expect(JSON.parse((await status('--json')).stdout).verification.damage.position).toBe(12_000);
+  });
+
   /** Acts while both threads of a verification wait at their first look at the index. */
   function verifyAround(act) {
     return withClient({ connectionString: gateway.databaseUrl }, async (holder) => {
