@@ -12,6 +12,10 @@ const SINK_COLUMNS: Columns<SinkStatus> = {
   ERROR: ({ error }) => error,
 };
 
+function readStatus(api: AdminApi): Promise<AuditStatus> {
+  return api.get<AuditStatus>('/audit/status');
+}
+
 function describeVerification(latest: LatestVerification | null): string {
   if (!latest) return 'not yet';
   return latest.damage
@@ -21,7 +25,7 @@ function describeVerification(latest: LatestVerification | null): string {
 
 export async function showStatus(options: AdminOptions): Promise<void> {
   const api = await AdminApi.connect(options);
-  const status = await api.get<AuditStatus>('/audit/status');
+  const status = await readStatus(api);
   const { latest } = await api.get<{ latest: LatestVerification | null }>('/audit/verification');
   const { events, key, problems, sinks } = status;
   if (problems.length > 0 || latest?.ok === false || sinks.some(({ error }) => error !== null)) {
@@ -39,7 +43,8 @@ export async function showStatus(options: AdminOptions): Promise<void> {
 }
 
 export async function show(field: 'key' | 'checkpoint', options: AdminOptions): Promise<void> {
-  const value = (await (await AdminApi.connect(options)).get<AuditStatus>('/audit/status'))[field];
+  const api = await AdminApi.connect(options);
+  const value = (await readStatus(api))[field];
   await (options.json ? printJson({ [field]: value }) : print(printableLines(value.trimEnd())));
 }
 
